@@ -1,0 +1,23 @@
+"""Scientific papers to an RDF knowledge graph of the methods and datasets that they use.
+
+The names in `__all__` are the whole public interface. Every submodule is private.
+"""
+
+from kgbuild.api import query, query_text, run, train
+from kgbuild.errors import KgbuildError, UsageError
+from kgbuild.resources import VERSION
+from kgbuild.results import PaperReport, QueryResult, RunResult
+
+__version__ = VERSION
+__all__ = [
+    "KgbuildError",
+    "PaperReport",
+    "QueryResult",
+    "RunResult",
+    "UsageError",
+    "__version__",
+    "query",
+    "query_text",
+    "run",
+    "train",
+]

@@ -1,0 +1,1 @@
+"""Which methods a paper compares. Private."""

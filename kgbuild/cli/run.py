@@ -1,0 +1,91 @@
+"""kgbuild run"""
+
+import shlex
+import shutil
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kgbuild import api
+from kgbuild.cli.terminal import counted, harmless, reading_progress, say
+from kgbuild.results import RunResult
+
+_PROBLEMS_SHOWN = 10
+
+
+def run(
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(metavar="INPUT...", help="GROBID TEI files, PDFs, or folders of them.", readable=False),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="The folder to create or add to.")],
+    grobid: Annotated[
+        str | None, typer.Option(metavar="URL", help="A GROBID server for PDFs, such as http://localhost:8070.")
+    ] = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[STAGE=]NAME_OR_DIR",
+            help="A set of models, or one stage (tagger, usage, comparisons); 'default' goes back. Repeatable.",
+        ),
+    ] = None,
+    base_iri: Annotated[str | None, typer.Option(metavar="IRI", help="The namespace of papers and entities.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Papers in hand at once. Default: one per core, at most 8.")
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if any input fails.")] = False,
+) -> None:
+    """Read papers and write their graph to OUT.
+
+    Running again on the same OUT adds and updates papers. OUT remembers --grobid, --model and --base-iri.
+    """
+    with reading_progress() as progress:
+        result = api.run(
+            inputs, output, grobid=grobid, model=model or (), base_iri=base_iri, workers=workers, progress=progress
+        )
+    statuses = Counter[str](paper.status for paper in result.papers)
+    _show_problems(result)
+    if not statuses["ok"] + statuses["duplicate"]:
+        say("Error: no input could be read.")
+        raise typer.Exit(1)
+    print(harmless(_summary(result, statuses)))
+    if strict and statuses["failed"]:
+        raise typer.Exit(1)
+
+
+def _show_problems(result: RunResult) -> None:
+    problems = [
+        *(f"Failed: {paper.file}: {paper.reason}" for paper in result.papers if paper.status == "failed"),
+        *(f"Skipped: {paper.file}: {paper.reason}" for paper in result.papers if paper.status == "skipped"),
+        *(f"Warning: {paper.file}: {warning}" for paper in result.papers for warning in paper.warnings),
+    ]
+    for problem in problems[:_PROBLEMS_SHOWN]:
+        say(problem)
+    if len(problems) > _PROBLEMS_SHOWN:
+        say(f"... and {len(problems) - _PROBLEMS_SHOWN:,} more, all in {result.output / 'report.json'}")
+
+
+def _summary(result: RunResult, statuses: Counter[str]) -> str:
+    counts = result.counts
+    others = [f"{statuses[status]:,} {status}" for status in ("failed", "duplicate", "skipped") if statuses[status]]
+    holds = [counted(counts[f"{noun}s"], noun) for noun in ("paper", "method", "dataset")]
+    holds += [counted(counts["compared_pairs"], "compared pair"), counted(counts["roadmap_edges"], "roadmap edge")]
+    query = [_own_command(), "query", str(result.output)]
+    lines = [
+        f"Read {', '.join([counted(statuses['ok'], 'paper'), *others])}.",
+        f"{result.output / 'graph.ttl'} holds {', '.join(holds)}.",
+        "",
+        "Try next:",
+        f"  {shlex.join([*query, 'top-methods'])}",
+    ]
+    if result.most_used_method:
+        lines.append(f"  {shlex.join([*query, 'papers-using', '--param', f'name={result.most_used_method}'])}")
+    return "\n".join(lines)
+
+
+def _own_command() -> str:
+    """As the user must type it, also from a virtual environment that is not activated."""
+    return sys.argv[0] if Path(sys.argv[0]).stem == "kgbuild" and not shutil.which("kgbuild") else "kgbuild"

@@ -1,0 +1,61 @@
+"""What the models found in one paper: all that the corpus pass needs to know of it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from kgbuild.paper import Header
+
+QUOTES_PER_CLAIM = 3
+
+
+class Kind(StrEnum):
+    METHOD = "method"
+    DATASET = "dataset"
+    TASK = "task"
+    METRIC = "metric"
+
+
+class Role(StrEnum):
+    """For a task, USED means addressed; for a metric, reported."""
+
+    MENTIONED = "mentioned"
+    USED = "used"
+    INTRODUCED = "introduced"
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Quote:
+    section: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """One thing that the paper names, and what the paper did with it."""
+
+    kind: Kind
+    spellings: tuple[str, ...]  # the commonest first
+    short_form: str | None  # both forms are set where the paper defines an abbreviation
+    long_form: str | None
+    role: Role
+    name_confidence: float
+    role_confidence: float
+    cited_year: int | None  # of the reference usually cited right after it
+    quotes: tuple[Quote, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    first: int  # indices into Findings.names
+    second: int
+    confidence: float
+    quotes: tuple[Quote, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    header: Header
+    text_digest: str
+    names: tuple[Name, ...]
+    comparisons: tuple[Comparison, ...]
+    warnings: tuple[str, ...] = ()

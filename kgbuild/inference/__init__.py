@@ -1,0 +1,1 @@
+"""Trained models on disk, and running them with onnxruntime. Private."""

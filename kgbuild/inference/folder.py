@@ -1,0 +1,61 @@
+"""One stage's model folder: model.json, a card, ONNX files and a tokenizer."""
+
+import hashlib
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+from tokenizers import Tokenizer
+
+from kgbuild.errors import KgbuildError
+
+FORMAT = 1
+DESCRIPTION = "model.json"
+TOKENIZER = "tokenizer.json"
+
+
+class ModelFolder:
+    def __init__(self, path: Path, stage: str) -> None:
+        self.path = path
+        self.stage = stage
+        try:
+            self._description = json.loads((path / DESCRIPTION).read_text(encoding="utf-8-sig"))
+            found_format, found_stage = int(self._description["format"]), self._description["stage"]
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise KgbuildError(f"{path} is not a {stage} model: cannot read {DESCRIPTION} ({error})") from error
+        if found_format > FORMAT:
+            raise KgbuildError(f"{path} has model format {found_format}, which needs a newer kgbuild")
+        if found_stage != stage:
+            raise KgbuildError(f"{path} holds a {found_stage} model, not a {stage} model")
+
+    def setting(self, name: str) -> Any:
+        try:
+            return self._description["settings"][name]
+        except (KeyError, TypeError) as error:
+            raise KgbuildError(f"{self.path / DESCRIPTION} lacks the setting '{name}'") from error
+
+    @cached_property
+    def version(self) -> str:
+        """A digest of all that affects results."""
+        digest = hashlib.sha256(json.dumps(self._description.get("settings"), sort_keys=True).encode())
+        for file in sorted([*self.path.glob("*.onnx"), *self.path.glob(TOKENIZER)]):
+            digest.update(file.read_bytes())
+        return digest.hexdigest()[:12]
+
+    def session(self, name: str) -> onnxruntime.InferenceSession:
+        """Single-threaded, so that results do not depend on the number of cores; papers run side by side."""
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        file = self.path / f"{name}.onnx"
+        try:
+            return onnxruntime.InferenceSession(file.read_bytes(), options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # onnxruntime's errors share no narrower base class
+            raise KgbuildError(f"cannot load {file}: {error}") from error
+
+    def tokenizer(self) -> Tokenizer:
+        try:
+            return Tokenizer.from_file(str(self.path / TOKENIZER))
+        except Exception as error:  # tokenizers raises Exception itself
+            raise KgbuildError(f"cannot load {self.path / TOKENIZER}: {error}") from error

@@ -1,0 +1,29 @@
+"""Boosted trees over named features."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgbuild.inference.folder import ModelFolder
+
+Features = Mapping[str, float]
+
+
+def feature_matrix(rows: Sequence[Features], names: Sequence[str]) -> NDArray[np.float32]:
+    """A model lists the features that it was trained on, so new features never break old models."""
+    return np.array([[row.get(name, 0.0) for name in names] for row in rows], dtype=np.float32).reshape(-1, len(names))
+
+
+class Trees:
+    def __init__(self, folder: ModelFolder, name: str) -> None:
+        self._session = folder.session(name)
+        self._features: list[str] = folder.setting(f"{name}_features")
+        self._classes: list[str] = folder.setting(f"{name}_classes")
+
+    def __call__(self, rows: Sequence[Features]) -> list[dict[str, float]]:
+        """Each row's probability for each class that training met."""
+        if not rows:
+            return []
+        (probabilities,) = self._session.run(["probabilities"], {"features": feature_matrix(rows, self._features)})
+        return [dict(zip(self._classes, row, strict=True)) for row in probabilities.tolist()]

@@ -1,0 +1,1 @@
+"""One node per thing, across papers. Private."""

@@ -1,0 +1,82 @@
+"""Each thing's labels, identifier and year."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from kgbuild.findings import Kind
+from kgbuild.linking.papers import PaperNode
+from kgbuild.linking.senses import Use, things
+from kgbuild.linking.years import Dating, dating, introducers
+from kgbuild.names import name_key, spelling_key
+
+
+@dataclass(frozen=True, eq=False)
+class Entity:
+    kind: Kind
+    id: str  # unique within the kind
+    label: str
+    aliases: tuple[str, ...]
+    merged_ids: tuple[str, ...]  # what its aliases would be called on their own
+    dating: Dating | None
+    introduced_by: frozenset[int]
+    uses: tuple[Use, ...]
+
+
+def link(papers: Sequence[PaperNode]) -> list[Entity]:
+    uses = [
+        Use(number, index, paper.findings.header.year, name)
+        for number, paper in enumerate(papers)
+        for index, name in enumerate(paper.findings.names)
+    ]
+    # The plain identifier goes to the commoner homonym, or to the one with no long form to tell it by.
+    groups = sorted(things(uses), key=lambda group: (_long_form(group[1]) is not None, -len(group[1])))
+    taken: set[tuple[Kind, str]] = set()
+    named = [_identify(kind, group, taken) for kind, group in groups]
+    entities: list[Entity] = []
+    for (kind, group), (identifier, label) in sorted(
+        zip(groups, named, strict=True), key=lambda pair: -len(pair[0][1])
+    ):
+        aliases = sorted({spelling for use in group for spelling in use.name.spellings} - {label})
+        merged = sorted({key for key in map(spelling_key, aliases) if key and (kind, key) not in taken})
+        taken.update((kind, key) for key in merged)
+        introduced_by = introducers(group)
+        year = dating(group, introduced_by) if kind in (Kind.METHOD, Kind.DATASET) else None
+        entities.append(
+            Entity(kind, identifier, label, tuple(aliases), tuple(merged), year, introduced_by, tuple(group))
+        )
+    return sorted(entities, key=lambda entity: (entity.kind, entity.id))
+
+
+def _identify(kind: Kind, uses: Sequence[Use], taken: set[tuple[Kind, str]]) -> tuple[str, str]:
+    """The identifier and the preferred label. The identifier is added to `taken`."""
+    label = _usual_spelling((use.name.spellings[0] for use in uses), uses, kind)
+    short_forms = [use.name.short_form for use in uses if use.name.short_form]
+    is_short = not short_forms or name_key(label) in map(name_key, short_forms)
+    short = label if is_short else _usual_spelling(short_forms, uses, kind)
+    identifier = spelling_key(short)
+    if (kind, identifier) in taken and (long_form := _long_form(uses)):
+        identifier += f"--{spelling_key(long_form)}"
+        label = f"{label} ({long_form})" if is_short else label
+    while (kind, identifier) in taken:
+        identifier += f"--{hashlib.sha256(label.encode()).hexdigest()[:6]}"
+    taken.add((kind, identifier))
+    return identifier, label
+
+
+def _long_form(uses: Sequence[Use]) -> str | None:
+    forms = [use.name.long_form for use in uses if use.name.long_form]
+    return _usual_spelling(forms, uses, uses[0].name.kind) if forms else None
+
+
+def _usual_spelling(spellings: Iterable[str], uses: Sequence[Use], kind: Kind) -> str:
+    """The commonest spelling of the commonest name, in the singular where that is attested or plain."""
+    counts = Counter(spellings)
+    by_key = Counter(map(name_key, counts.elements()))
+    key = min(by_key, key=lambda key: (-by_key[key], len(key), key))
+    usual = min((one for one in counts if name_key(one) == key), key=lambda one: (-counts[one], len(one), one))
+    attested = kind is not Kind.DATASET and any(usual[:-1] in use.name.spellings for use in uses)
+    plain_plural = kind is Kind.METHOD and re.search(r"[A-Z]{2}s$|Nets$|[nN]etworks$", usual)
+    return usual[:-1] if usual.endswith("s") and (attested or plain_plural) else usual

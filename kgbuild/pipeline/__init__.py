@@ -1,0 +1,1 @@
+"""A run: inputs, per-paper analysis, stored state and outputs. Private."""

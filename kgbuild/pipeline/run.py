@@ -1,0 +1,87 @@
+"""A whole run: inputs to findings, findings to files."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+from kgbuild.errors import KgbuildError, UsageError
+from kgbuild.extractors.grobid import Grobid
+from kgbuild.linking.papers import Reading, winners
+from kgbuild.pipeline import report
+from kgbuild.pipeline.inputs import Input, find_inputs
+from kgbuild.pipeline.intake import Intake
+from kgbuild.pipeline.models import chosen_models, open_models
+from kgbuild.pipeline.outputs import REPORT_FILE, check_is_ours, publish
+from kgbuild.pipeline.state import State, open_state
+from kgbuild.rdf.iris import DEFAULT_BASE, Iris
+from kgbuild.rdf.mapper import Mapper
+from kgbuild.rdf.turtle import EVIDENCE_FILE, GRAPH_FILE, write_turtle
+from kgbuild.results import RunResult
+from kgbuild.roadmap.knowledge import Knowledge
+
+_MOST_WORKERS = 8  # by default; also keeps within GROBID's ten engines
+
+Progress = Callable[[int, int], None]
+
+
+def run_pipeline(
+    paths: Sequence[Path],
+    output: Path,
+    *,
+    grobid: str | None,
+    models: Sequence[str],
+    base_iri: str | None,
+    workers: int | None,
+    progress: Progress,
+) -> RunResult:
+    if workers is not None and workers < 1:
+        raise UsageError(f"the number of workers must be at least 1, not {workers}")
+    changed = chosen_models(models)
+    if base_iri is not None:
+        changed["base_iri"] = Iris(base_iri).base
+    if grobid is not None:
+        changed["grobid"] = grobid and Grobid(grobid).url
+    check_is_ours(output)
+    try:
+        with open_state(output) as state:
+            threads = workers or min(os.cpu_count() or 1, _MOST_WORKERS)
+            return _run(paths, output, state, state.settings() | changed, threads, progress)
+    except OSError as error:
+        raise KgbuildError(f"cannot write to {output}: {error.strerror or error}") from error
+
+
+def _run(
+    paths: Sequence[Path], output: Path, state: State, settings: Mapping[str, str], workers: int, progress: Progress
+) -> RunResult:
+    models = open_models(settings)
+    intake = Intake(state, models, Grobid(settings["grobid"]) if settings.get("grobid") else None, workers)
+    state.remember(settings)
+    inputs = find_inputs(paths, output)
+    failures = intake.take(inputs, progress)
+
+    by_key = {one.path: Reading(one.name, state.findings(one.path)) for one in intake.current_records()}
+    readings = list(by_key.values())
+    chosen = winners(readings)
+    winner_of = {key: readings[index] for key, index in zip(by_key, chosen, strict=True)}
+    knowledge = Knowledge.of([readings[index] for index in sorted(set(chosen))])
+
+    # A paper of an earlier run is reported only if it can no longer be read.
+    inputs += [Input(Path(os.fsdecode(key)), named=True) for key in sorted(failures.keys() - {i.key for i in inputs})]
+    papers = [report.paper_report(i, failures.get(i.key), by_key.get(i.key), winner_of.get(i.key)) for i in inputs]
+    result = RunResult(
+        output=output,
+        papers=tuple(papers),
+        counts=report.counts(knowledge),
+        most_used_method=report.most_used_method(knowledge),
+    )
+    versions = {stage: folder.version for stage, folder in models.items()}
+    iris = Iris(settings.get("base_iri", DEFAULT_BASE))
+    mapper = Mapper(knowledge, iris, versions)
+    writers: dict[str, Callable[[BinaryIO], object]] = {}
+    if knowledge.papers:
+        writers[EVIDENCE_FILE] = lambda file: write_turtle(mapper.evidence(), iris, file)
+        writers[GRAPH_FILE] = lambda file: write_turtle(mapper.graph(), iris, file)
+    writers[REPORT_FILE] = lambda file: file.write(report.report_json(result, versions))
+    publish(output, writers)
+    return result

@@ -1,0 +1,120 @@
+"""An output folder's private state: its settings, each paper's TEI, and what was found in it.
+
+Findings are only a cache. Whenever the models or the code change, they are made again from the stored TEI.
+"""
+
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from kgbuild.errors import KgbuildError
+from kgbuild.findings import Comparison, Findings, Kind, Name, Quote, Role
+from kgbuild.paper import Header
+
+FORMAT = 1
+STATE_FOLDER = ".kgbuild"
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE sources (digest TEXT PRIMARY KEY, tei BLOB NOT NULL);
+CREATE TABLE inputs (
+    path BLOB PRIMARY KEY, name TEXT NOT NULL, digest TEXT NOT NULL, analysis TEXT NOT NULL, findings BLOB NOT NULL
+);
+CREATE INDEX inputs_by_name ON inputs (name);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+class Record(NamedTuple):
+    path: bytes
+    name: str
+    digest: str  # of the input file's content
+    analysis: str  # the version of the code and models
+
+
+class State:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def settings(self) -> dict[str, str]:
+        return dict(self._database.execute("SELECT name, value FROM settings"))
+
+    def remember(self, settings: Mapping[str, str]) -> None:
+        with self._database:
+            self._database.executemany("REPLACE INTO settings VALUES (?, ?)", settings.items())
+
+    def records(self) -> list[Record]:
+        rows = self._database.execute("SELECT path, name, digest, analysis FROM inputs ORDER BY path")
+        return [Record(*row) for row in rows]
+
+    def namesakes_gone(self, record: Record) -> list[Record]:
+        """Stored inputs of the same file name that are no longer where they were."""
+        rows = self._database.execute("SELECT path, name, digest, analysis FROM inputs WHERE name = ?", (record.name,))
+        return [Record(*row) for row in rows if row[0] != record.path and not os.path.exists(row[0])]
+
+    def tei(self, digest: str) -> bytes | None:
+        row = self._database.execute("SELECT tei FROM sources WHERE digest = ?", (digest,)).fetchone()
+        return zlib.decompress(row[0]) if row else None
+
+    def findings(self, path: bytes) -> Findings:
+        (packed,) = self._database.execute("SELECT findings FROM inputs WHERE path = ?", (path,)).fetchone()
+        return _findings_from(json.loads(zlib.decompress(packed)))
+
+    def store(self, record: Record, tei: bytes, findings: Findings) -> None:
+        packed = zlib.compress(json.dumps(asdict(findings)).encode())
+        with self._database:
+            self._database.execute("REPLACE INTO sources VALUES (?, ?)", (record.digest, zlib.compress(tei)))
+            self._database.execute("REPLACE INTO inputs VALUES (?, ?, ?, ?, ?)", (*record, packed))
+
+    def forget(self, path: bytes) -> None:
+        with self._database:
+            self._database.execute("DELETE FROM inputs WHERE path = ?", (path,))
+
+    def drop_unused_sources(self) -> None:
+        with self._database:
+            self._database.execute("DELETE FROM sources WHERE digest NOT IN (SELECT digest FROM inputs)")
+
+
+@contextmanager
+def open_state(output: Path) -> Iterator[State]:
+    """Holds the folder's lock, which the system frees if the process dies."""
+    file = output / STATE_FOLDER / "state.sqlite"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(file, timeout=0)) as database:
+            database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
+            (found,) = database.execute("PRAGMA user_version").fetchone()
+            if found > FORMAT:
+                raise KgbuildError(f"{output} has state format {found}, which needs a newer kgbuild")
+            if found == 0:
+                database.executescript(_SCHEMA)
+            yield State(database)
+    except (sqlite3.Error, zlib.error) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            raise KgbuildError(f"another kgbuild run is writing to {output}; wait for it to end") from error
+        raise KgbuildError(f"cannot use {file}: {error}") from error
+
+
+def _findings_from(data: dict[str, Any]) -> Findings:
+    def quotes(item: dict[str, Any]) -> dict[str, Any]:
+        return {"quotes": tuple(Quote(**quote) for quote in item["quotes"])}
+
+    def name(item: dict[str, Any]) -> Name:
+        item |= {"kind": Kind(item["kind"]), "role": Role(item["role"]), "spellings": tuple(item["spellings"])}
+        return Name(**item | quotes(item))
+
+    return Findings(
+        header=Header(**data["header"] | {"authors": tuple(data["header"]["authors"])}),
+        text_digest=data["text_digest"],
+        names=tuple(map(name, data["names"])),
+        comparisons=tuple(Comparison(**item | quotes(item)) for item in data["comparisons"]),
+        warnings=tuple(data["warnings"]),
+    )

@@ -1,0 +1,177 @@
+"""Knowledge to triples, in a fixed order."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from pyoxigraph import Literal, NamedNode, Triple
+
+from kgbuild.findings import Kind, Quote, Role
+from kgbuild.linking.claims import Claim, Rivalry
+from kgbuild.linking.entities import Entity
+from kgbuild.linking.papers import PaperNode
+from kgbuild.names import spelling_key
+from kgbuild.rdf.iris import Iris
+from kgbuild.rdf.vocabulary import PREFIXES, term
+from kgbuild.resources import VERSION
+from kgbuild.roadmap.knowledge import Knowledge
+
+_USES = {
+    Kind.METHOD: ":used_methods",
+    Kind.DATASET: ":used_datasets",
+    Kind.TASK: ":addressesTask",
+    Kind.METRIC: ":reportsMetric",
+}
+
+_Value = NamedNode | Literal | str | int | None
+
+
+class _Fact(NamedTuple):
+    triple: Triple
+    confidence: float
+    quotes: list[tuple[int, Quote]]  # each with its paper
+
+
+def _describe(subject: NamedNode, *statements: tuple[str, _Value]) -> Iterator[Triple]:
+    for predicate, value in statements:
+        if value is not None:
+            yield Triple(subject, term(predicate), Literal(value) if isinstance(value, str | int) else value)
+
+
+class Mapper:
+    def __init__(self, knowledge: Knowledge, iris: Iris, model_versions: Mapping[str, str]) -> None:
+        self._knowledge = knowledge
+        self._iris = iris
+        self._model_versions = model_versions
+        self._papers = [iris.named("paper", paper.id) for paper in knowledge.papers]
+        self._entities = {entity: iris.named(entity.kind, entity.id) for entity in knowledge.entities}
+
+    def graph(self) -> Iterator[Triple]:
+        count = 0
+        for triple in self._graph_content():
+            count += 1
+            yield triple
+        yield from _describe(NamedNode(f"{self._iris.base}graph"), ("void:triples", count + 1))
+
+    def evidence(self) -> Iterator[Triple]:
+        quoted: dict[tuple[int, Quote], NamedNode] = {}
+        for fact in self._every_fact():
+            for paper, quote in fact.quotes:
+                if (paper, quote) not in quoted:
+                    quoted[paper, quote] = self._iris.digested(
+                        "quote", self._papers[paper].value, quote.section, quote.text
+                    )
+            yield from self._statement(fact, *((":evidence", quoted[quote]) for quote in fact.quotes))
+        for (paper, quote), node in quoted.items():
+            yield from _describe(
+                node,
+                ("rdf:type", term(":Evidence")),
+                (":paper", self._papers[paper]),
+                (":section", quote.section),
+                ("oa:exact", quote.text),
+            )
+
+    def _graph_content(self) -> Iterator[Triple]:
+        for node, paper in zip(self._papers, self._knowledge.papers, strict=True):
+            yield from self._paper(node, paper)
+        for entity in self._knowledge.entities:
+            yield from self._entity(entity)
+        facts = sorted((fact.triple for fact in self._every_fact()), key=lambda t: (str(t.subject), str(t.predicate)))
+        yield from facts
+        for fact, rivalry in self._edges():
+            yield from self._statement(fact, (":paperCount", len(rivalry.by_paper)), (":basis", "comparison"))
+        yield from self._provenance()
+
+    def _paper(self, node: NamedNode, paper: PaperNode) -> Iterator[Triple]:
+        header = paper.findings.header
+        # A name does not identify a person, so each paper has its own author nodes.
+        authors = {self._iris.named("author", f"{paper.id}--{spelling_key(name)}"): name for name in header.authors}
+        yield from _describe(
+            node,
+            ("rdf:type", term("magc:Paper")),
+            ("dcterms:title", header.title),
+            (":year", header.year),
+            ("prism:publicationDate", Literal(header.date, datatype=term("xsd:date")) if header.date else None),
+            ("datacite:doi", header.doi),
+            ("fabio:hasArXivId", header.arxiv_id),
+            (":sourceFile", paper.file_name),
+            *(("dcterms:creator", author) for author in authors),
+        )
+        for author, name in authors.items():
+            yield from _describe(author, ("rdf:type", term("magc:Author")), ("foaf:name", name))
+
+    def _entity(self, entity: Entity) -> Iterator[Triple]:
+        yield from _describe(
+            self._entities[entity],
+            ("rdf:type", term(f":{entity.kind.capitalize()}")),
+            ("skos:prefLabel", entity.label),
+            *(("skos:altLabel", alias) for alias in entity.aliases),
+            *(((":year", entity.dating.year), (":yearBasis", entity.dating.basis.value)) if entity.dating else ()),
+        )
+        for merged in entity.merged_ids:
+            yield from _describe(
+                self._iris.named(entity.kind, merged), ("dcterms:isReplacedBy", self._entities[entity])
+            )
+
+    def _every_fact(self) -> Iterator[_Fact]:
+        for claim in self._knowledge.claims:
+            yield from self._facts_of(claim)
+        for fact, _ in self._edges():
+            yield fact
+
+    def _facts_of(self, claim: Claim) -> Iterator[_Fact]:
+        paper, entity = self._papers[claim.paper], self._entities[claim.entity]
+        quotes = [(claim.paper, quote) for quote in claim.quotes]
+        yield _Fact(Triple(paper, term(":mentions"), entity), claim.name_confidence, quotes)
+        if claim.role is not Role.MENTIONED:
+            predicate = ":introduces" if claim.role is Role.INTRODUCED else _USES[claim.entity.kind]
+            yield _Fact(Triple(paper, term(predicate), entity), claim.role_confidence, quotes)
+
+    def _edges(self) -> Iterator[tuple[_Fact, Rivalry]]:
+        def edge(source: Entity, predicate: str, target: Entity, rivalry: Rivalry) -> tuple[_Fact, Rivalry]:
+            triple = Triple(self._entities[source], term(predicate), self._entities[target])
+            quotes = [(paper, quote) for paper, comparison in rivalry.by_paper.items() for quote in comparison.quotes]
+            return _Fact(triple, rivalry.confidence, quotes), rivalry
+
+        for rivalry in self._knowledge.rivalries:
+            yield edge(rivalry.first, ":comparedWith", rivalry.second, rivalry)
+            yield edge(rivalry.second, ":comparedWith", rivalry.first, rivalry)
+        for arrow in self._knowledge.arrows:
+            yield edge(arrow.older, ":evolvesTo", arrow.newer, arrow.rivalry)
+
+    def _statement(self, fact: _Fact, *more: tuple[str, _Value]) -> Iterator[Triple]:
+        subject, predicate, value = fact.triple
+        return _describe(
+            self._iris.digested("claim", subject.value, predicate.value, value.value),
+            ("rdf:type", term("rdf:Statement")),
+            ("rdf:subject", subject),
+            ("rdf:predicate", predicate),
+            ("rdf:object", value),
+            (":confidence", Literal(f"{fact.confidence:.2f}", datatype=term("xsd:decimal"))),
+            *more,
+        )
+
+    def _provenance(self) -> Iterator[Triple]:
+        program = self._iris.named("software", f"kgbuild-{VERSION}")
+        models = {self._iris.named("model", "-".join(item)): item for item in sorted(self._model_versions.items())}
+        build = self._iris.digested("build", program.value, *(model.value for model in models))
+        yield from _describe(
+            program, ("rdf:type", term("prov:SoftwareAgent")), ("rdfs:label", "kgbuild"), ("owl:versionInfo", VERSION)
+        )
+        for model, (stage, version) in models.items():
+            yield from _describe(
+                model, ("rdf:type", term("prov:Entity")), ("rdfs:label", f"{stage} model"), ("owl:versionInfo", version)
+            )
+        yield from _describe(
+            build,
+            ("rdf:type", term("prov:Activity")),
+            ("prov:wasAssociatedWith", program),
+            *(("prov:used", model) for model in models),
+        )
+        yield from _describe(
+            NamedNode(f"{self._iris.base}graph"),
+            ("rdf:type", term("void:Dataset")),
+            ("prov:wasGeneratedBy", build),
+            ("void:uriSpace", self._iris.base),
+            ("void:vocabulary", NamedNode(PREFIXES[""])),
+            ("void:entities", len(self._papers) + len(self._entities)),
+        )

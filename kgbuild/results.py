@@ -1,0 +1,54 @@
+"""What the public functions return."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import networkx
+    import rdflib
+
+Status = Literal["ok", "failed", "duplicate", "skipped"]
+Value = str | int | float | bool | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperReport:
+    """What became of one input. `reason` is None when the status is "ok"."""
+
+    file: str
+    status: Status
+    reason: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunResult:
+    """`papers` covers this run's inputs; `counts` covers the whole graph, earlier runs included."""
+
+    output: Path
+    papers: tuple[PaperReport, ...]
+    counts: Mapping[str, int]
+    most_used_method: str | None
+
+    def graph(self, *, evidence: bool = False) -> "rdflib.Graph":
+        """The graph as it is on disk, with the quotes too if `evidence` is set."""
+        from kgbuild.stores.handover import rdflib_graph
+
+        return rdflib_graph(self.output, evidence)
+
+    def roadmap(self) -> "networkx.DiGraph[str]":
+        """The :evolvesTo edges. Nodes are IRIs with `label` and `year`; edges have `confidence` and `papers`."""
+        from kgbuild.stores.handover import roadmap_graph
+
+        return roadmap_graph(self.output)
+
+
+@dataclass(frozen=True, kw_only=True)
+class QueryResult:
+    """Each row has a value, or None, for every column. `hint` says why there are no rows, where that is known."""
+
+    columns: tuple[str, ...]
+    rows: tuple[Mapping[str, Value], ...]
+    hint: str | None = None

@@ -1,0 +1,1 @@
+"""SPARQL over a finished graph. Private."""

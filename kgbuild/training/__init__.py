@@ -1,0 +1,1 @@
+"""Data loaders, networks, trainers and export. Private; needs the `train` extra."""

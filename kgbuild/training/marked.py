@@ -1,0 +1,61 @@
+"""Train the marked-sentence network on bags: sentences of which at least one bears the label out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+
+from kgbuild.inference.folder import TOKENIZER
+from kgbuild.inference.marked import MARKS, Encoded, Marked, encode, network_inputs
+from kgbuild.training.export import export_network
+from kgbuild.training.fitting import fit, shuffled_batches
+from kgbuild.training.networks import WORD_SIZE, MarkedNetwork
+
+_LARGEST_BAG = 10
+_BAGS_PER_BATCH = 24
+
+
+@dataclass(frozen=True)
+class Bag:
+    sentences: Sequence[Marked]
+    answer: tuple[float, ...]  # in the form that the loss expects
+
+
+class MarkedTrainer:
+    def __init__(self, tokenizer: Tokenizer, word_vectors: torch.Tensor, effort: float) -> None:
+        self._tokenizer = Tokenizer.from_str(tokenizer.to_str())
+        self._tokenizer.add_special_tokens(list(MARKS))
+        marks = torch.randn(len(MARKS), WORD_SIZE, generator=torch.Generator().manual_seed(0))
+        self._vectors = torch.cat([word_vectors[: tokenizer.get_vocab_size()], marks])
+        self._effort = effort
+
+    def train(
+        self,
+        bags: Sequence[Bag],
+        loss: Callable[[torch.Tensor, torch.Tensor], torch.Tensor],
+        epochs: int,
+        file: Path,
+        checkpoint: Path,
+    ) -> None:
+        """`loss` gets each bag's two log odds, which are those of its sentences with the odds added up."""
+        torch.manual_seed(0)
+        random = np.random.default_rng(0)
+        network = MarkedNetwork(self._vectors)
+        encoded = [(encode(bag.sentences, self._tokenizer), bag.answer) for bag in bags if bag.sentences]
+
+        def loss_of(batch: list[tuple[list[Encoded], tuple[float, ...]]]) -> torch.Tensor:
+            drawn = [[bag[i] for i in random.permutation(len(bag))[:_LARGEST_BAG]] for bag, _ in batch]
+            log_odds = network(**_tensors([sentence for bag in drawn for sentence in bag]))
+            pooled = torch.stack([part.logsumexp(0) for part in log_odds.split([len(bag) for bag in drawn])])
+            return loss(pooled, torch.tensor([answer for _, answer in batch]))
+
+        fit(network, shuffled_batches(encoded, _BAGS_PER_BATCH, epochs * self._effort), loss_of, 2e-3, checkpoint)
+        export_network(network, _tensors([bag[0] for bag, _ in encoded[:2]]), file)
+        self._tokenizer.save(str(file.with_name(TOKENIZER)), pretty=False)
+
+
+def _tensors(batch: Sequence[Encoded]) -> dict[str, torch.Tensor]:
+    return {name: torch.from_numpy(array) for name, array in network_inputs(batch).items()}

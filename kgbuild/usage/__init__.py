@@ -1,0 +1,1 @@
+"""What a paper did with each name. Private."""
