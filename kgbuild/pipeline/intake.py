@@ -114,9 +114,9 @@ class Intake:
         except Exception as error:  # even a fault of ours costs only this paper
             return _Outcome(record.path, f"internal error ({type(error).__name__}: {error})")
         self._state.store(record, tei, findings)
-        for old in self._state.namesakes_gone(record):
+        for old in self._state.vanished_lookalikes(record):
             if self._is_same_paper(old, record, findings):
-                self._state.forget(old.path)  # the file has moved
+                self._state.forget(old.path)  # the file was moved or renamed
         return _Outcome(record.path, None)
 
     def _is_same_paper(self, old: Record, new: Record, findings: Findings) -> bool:

@@ -28,6 +28,7 @@ CREATE TABLE inputs (
     path BLOB PRIMARY KEY, name TEXT NOT NULL, digest TEXT NOT NULL, analysis TEXT NOT NULL, findings BLOB NOT NULL
 );
 CREATE INDEX inputs_by_name ON inputs (name);
+CREATE INDEX inputs_by_digest ON inputs (digest);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
@@ -55,9 +56,11 @@ class State:
         rows = self._database.execute("SELECT path, name, digest, analysis FROM inputs ORDER BY path")
         return [Record(*row) for row in rows]
 
-    def namesakes_gone(self, record: Record) -> list[Record]:
-        """Stored inputs of the same file name that are no longer where they were."""
-        rows = self._database.execute("SELECT path, name, digest, analysis FROM inputs WHERE name = ?", (record.name,))
+    def vanished_lookalikes(self, record: Record) -> list[Record]:
+        """Stored inputs of the same name or content that are no longer where they were."""
+        rows = self._database.execute(
+            "SELECT path, name, digest, analysis FROM inputs WHERE name = ? OR digest = ?", (record.name, record.digest)
+        )
         return [Record(*row) for row in rows if row[0] != record.path and not os.path.exists(row[0])]
 
     def tei(self, digest: str) -> bytes | None:

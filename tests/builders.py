@@ -1,0 +1,51 @@
+"""Small papers and findings for tests."""
+
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from kgbuild.extractors.formats import read_paper
+from kgbuild.findings import Comparison, Findings, Kind, Name, Quote, Role
+from kgbuild.linking.papers import Reading
+from kgbuild.paper import Header
+from kgbuild.roadmap.knowledge import Knowledge
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples" / "papers"
+
+
+def tei(body="<div><p>Some text.</p></div>", title="A Title", header="", references=()):
+    """`references` are (surname, year) pairs."""
+    entries = "".join(
+        f'<biblStruct xml:id="b{index}"><monogr><author><persName><surname>{surname}</surname></persName></author>'
+        f'<imprint><date when="{year}"/></imprint></monogr></biblStruct>'
+        for index, (surname, year) in enumerate(references)
+    )
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc>'
+        f"<titleStmt><title>{escape(title)}</title></titleStmt><sourceDesc><biblStruct>{header}</biblStruct>"
+        f"</sourceDesc></fileDesc></teiHeader><text><body>{body}</body>"
+        f'<back><div type="references"><listBibl>{entries}</listBibl></div></back></text></TEI>'
+    ).encode()
+
+
+def paper(*args, file_name="paper.tei.xml", **kwargs):
+    return read_paper(tei(*args, **kwargs), file_name)
+
+
+def name(spelling, role=Role.USED, long_form=None, cited=None, kind=Kind.METHOD):
+    spellings = (spelling, long_form) if long_form else (spelling,)
+    quotes = (Quote("Method", f"About {spelling}."),)
+    return Name(kind, spellings, spelling if long_form else None, long_form, role, 0.9, 0.8, cited, quotes)
+
+
+def reading(title, year, *names, compared=(), file_name=None, **header):
+    """`compared` holds pairs of positions in `names`."""
+    comparisons = tuple(Comparison(a, b, 0.7, (Quote("Table 1", f"Row {a} and {b}"),)) for a, b in compared)
+    file_name = file_name or f"{title}.xml"
+    digest = file_name.encode().hex()
+    return Reading(file_name, Findings(Header(title, year=year, **header), digest, names, comparisons))
+
+
+def corpus_of(*names):
+    """One paper of 2020 for each name."""
+    return Knowledge.of([reading(f"paper {number}", 2020, one) for number, one in enumerate(names)])

@@ -1,0 +1,130 @@
+import networkx
+from builders import corpus_of, name, reading
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kgbuild.findings import Kind, Role
+from kgbuild.linking.papers import paper_nodes, winners
+from kgbuild.roadmap.knowledge import Knowledge
+
+OWN = Role.INTRODUCED
+
+
+def sizes(knowledge):
+    return {entity.id: len(entity.uses) for entity in knowledge.entities}
+
+
+def arrows(*readings):
+    return [(arrow.older.label, arrow.newer.label) for arrow in Knowledge.of(readings).arrows]
+
+
+def test_spellings_and_short_and_long_forms_are_one_node():
+    (entity,) = corpus_of(
+        name("SVMs", long_form="support vector machines"), name("SVM"), name("Support Vector Machine")
+    ).entities
+    assert (entity.id, entity.label) == ("svm", "SVM")
+    assert "supportvectormachine" in entity.merged_ids
+
+
+def test_two_abbreviations_of_one_long_form_are_one_node():
+    long_form = "convolutional neural network"
+    names = [
+        name("CNN", long_form=long_form),
+        name("CNN", long_form="convolution network"),
+        name("ConvNet", long_form=long_form),
+    ]
+    assert sizes(corpus_of(*names)) == {"cnn": 3}
+
+
+def test_one_abbreviation_with_two_meanings_is_two_nodes():
+    graph, wide = "graph convolutional network", "global convolutional network"
+    defined = [name("GCN", long_form=graph)] * 2 + [name("GCN", long_form=wide, cited=2017)]
+    knowledge = corpus_of(*defined, name("GCN"), name("GCN", cited=2017))
+    assert sizes(knowledge) == {"gcn": 3, "gcn--globalconvolutionalnetwork": 2}
+
+
+def test_a_newly_coined_abbreviation_does_not_capture_an_older_name():
+    coined = reading("new", 2020, name("ADAM", OWN, "automatic detection of alpine moths"))
+    knowledge = Knowledge.of([coined, reading("user", 2020, name("Adam", cited=2014))])
+    assert sizes(knowledge) == {"adam": 1, "adam--automaticdetectionofalpinemoths": 1}
+
+
+def test_a_rare_kind_is_outvoted_but_an_even_split_is_not():
+    as_dataset = name("MNIST", kind=Kind.DATASET)
+    assert [entity.kind for entity in corpus_of(name("MNIST"), *[as_dataset] * 4).entities] == [Kind.DATASET]
+    assert len(corpus_of(name("MNIST"), as_dataset).entities) == 2
+
+
+def test_years_come_from_the_introduction_then_citations_then_first_sight():
+    knowledge = Knowledge.of(
+        [
+            reading("a", 2016, name("A", OWN), name("B", cited=2012), name("C")),
+            reading("b", 2018, name("A", cited=2017), name("B", cited=2012), name("C")),
+            reading("c", 2019, name("B", cited=2005)),
+            reading("d", None, name("D")),
+        ]
+    )
+    assert [entity.dating for entity in knowledge.entities] == [
+        (2016, "introduced"),
+        (2012, "cited"),
+        (2016, "first-seen"),
+        None,
+    ]
+
+
+def test_nobody_introduces_what_was_long_known():
+    knowledge = Knowledge.of(
+        [reading("late", 2019, name("LSTM", OWN)), reading("user", 2019, name("LSTM", cited=1997))]
+    )
+    assert [claim.role for claim in knowledge.claims] == [Role.MENTIONED, Role.USED]
+    assert knowledge.entities[0].dating == (1997, "cited")
+
+
+def test_a_paper_never_uses_what_it_introduces():
+    (claim,) = Knowledge.of([reading("a", 2019, name("FooNet"), name("Foo-Net", OWN))]).claims
+    assert claim.role is OWN
+
+
+def test_a_papers_own_method_follows_its_baselines_even_within_a_year():
+    names = name("New", OWN), name("Old", cited=2012), name("Peer", cited=2017), name("Uncited")
+    found = arrows(reading("a", 2017, *names, compared=[(0, 1), (0, 2), (0, 3)]))
+    assert found == [("Old", "New"), ("Peer", "New"), ("Uncited", "New")]
+
+
+def test_a_guessed_date_orders_nothing():
+    names = name("Dated", cited=2012), name("Uncited"), name("Twin", cited=2012)
+    assert arrows(reading("a", 2017, *names, compared=[(0, 1), (0, 2)])) == []
+
+
+@given(st.lists(st.tuples(st.sampled_from([2016, 2017]), st.integers(0, 6)), min_size=3, max_size=7))
+def test_the_roadmap_has_no_cycle(papers):
+    readings = [
+        reading(f"p{own}", year, name(f"M{own}", OWN), name(f"M{rival % len(papers)}"), compared=[(0, 1)])
+        for own, (year, rival) in enumerate(papers)
+    ]
+    assert networkx.is_directed_acyclic_graph(networkx.DiGraph(arrows(*readings)))
+
+
+def test_a_cycle_within_a_year_loses_one_arrow():
+    ring = [reading(own, 2017, name(own, OWN), name(rival), compared=[(0, 1)]) for own, rival in ("AB", "BC", "CA")]
+    assert len(arrows(*ring)) == 2
+
+
+def test_the_latest_version_of_a_paper_wins():
+    title, authors = "One Long Enough Title", ("A Lee",)
+    versions = [
+        reading(title, 2017, name("A"), file_name=f"v{v}", authors=authors, arxiv_id="1701.00001", arxiv_version=v)
+        for v in (2, 10)
+    ]
+    assert winners([*versions, reading(title.upper(), 2017, authors=authors)]) == [1, 1, 1]
+
+
+def test_a_shared_doi_or_generic_title_does_not_merge_papers():
+    readings = [
+        reading("First", 2017, doi="10.1000/x"),
+        reading("Second", 2017, doi="10.1000/x"),
+        reading("Appendix", 2017, file_name="a", authors=("A Lee",)),
+        reading("Appendix", 2017, file_name="b", authors=("A Lee",)),
+    ]
+    assert winners(readings) == [0, 1, 2, 3]
+    assert len({node.id for node in paper_nodes(readings)}) == 4

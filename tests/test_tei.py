@@ -1,0 +1,185 @@
+import gzip
+from contextlib import suppress
+
+import pytest
+from builders import EXAMPLES, paper, tei
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kgbuild.errors import PaperError
+from kgbuild.extractors.formats import read_paper, unpacked
+from kgbuild.extractors.parts import section_parts
+from kgbuild.extractors.sentences import sentence_spans
+from kgbuild.paper import Form, Part
+
+SAMPLE = (EXAMPLES / "deepmoth.tei.xml").read_bytes()
+
+
+def texts(parsed, form):
+    return [passage.text for passage in parsed.passages if passage.form is form]
+
+
+def cells(row):
+    return [(row.text[cell.start : cell.end], cell.column) for cell in row.cells]
+
+
+def table(content):
+    return f'<figure type="table"><table>{content}</table></figure>'
+
+
+def test_header_sections_and_references():
+    parsed = read_paper(SAMPLE, "deepmoth.tei.xml")
+    assert (parsed.header.year, parsed.header.authors) == (2018, ("Tomas Okonedo", "Runa Pellworth"))
+    assert texts(parsed, Form.HEADING) == ["Introduction", "Related Work", "Method", "Experiments", "Conclusion"]
+    assert (parsed.references[0].surnames, parsed.references[0].year) == (("Varnhagen",), 2016)
+    sentence = next(passage for passage in parsed.passages if passage.citations)
+    (mark,) = sentence.citations
+    assert (sentence.part, sentence.text[mark.start : mark.end], mark.year) == (Part.INTRODUCTION, "[1]", 2016)
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Lee et al. (2015) use e.g. Adam, cf. Fig. 2.", "It scores 3.5 vs. BERT's 4."],
+        ["We use dataset A.", "Then we stop!", "(Really.)", "2 runs follow."],
+        ["Our contributions:", "• A model.", "• A dataset."],
+    ],
+)
+def test_sentence_boundaries(sentences):
+    text = " ".join(sentences)
+    assert [text[start:end] for start, end in sentence_spans(text)] == sentences
+
+
+@given(st.lists(st.text("aB.?)1•", min_size=1, max_size=700), max_size=8).map(" ".join))
+def test_splitting_loses_no_text(text):
+    assert "".join(text[start:end] for start, end in sentence_spans(text)).replace(" ", "") == text.replace(" ", "")
+
+
+def test_grobids_sentence_elements_change_nothing():
+    assert paper("<div><p><s>One is here.</s><s>Two is here.</s></p></div>") == paper(
+        "<div><p>One is here. Two is here.</p></div>"
+    )
+
+
+def test_subsections_follow_their_section():
+    headings = [("2", "Related Work"), ("2.1", "Datasets"), ("3", "Wing Flow"), ("4", "Results"), ("4.1", "Models")]
+    assert section_parts(headings) == [Part.RELATED_WORK] * 2 + [Part.APPROACH] + [Part.EXPERIMENTS] * 2
+
+
+def test_spanning_and_empty_cells_keep_their_columns():
+    parsed = paper(
+        table('<row><cell/><cell cols="2">Test</cell><cell cols="x">Dev</cell></row><row><cell>A</cell></row>')
+    )
+    assert [cells(row) for row in parsed.passages[1:]] == [[("Test", 1), ("Dev", 3)], [("A", 0)]]
+
+
+def test_a_table_of_bare_text_gets_rows():
+    parsed = paper(table("Model F1 Net 2 (Lee, 2015) 81.2 80.0 Ours 85.1 84.9"))
+    assert [cells(row)[0][0] for row in parsed.passages[1:]] == ["Model F1 Net 2 (Lee, 2015)", "Ours"]
+
+
+def test_citations_in_cells_find_their_references():
+    rows = "".join(f"<row><cell>{text}</cell></row>" for text in ("A [2]", "B (Lee et al., 2011)", "Pascal 2012"))
+    parsed = paper(table(rows), references=[("Lee", 2011), ("Kim", 2014)])
+    assert [[(c.reference, c.year) for c in row.citations] for row in parsed.passages[1:]] == [
+        [(1, 2014)],
+        [(0, 2011)],
+        [],
+    ]
+
+
+def test_cells_follow_the_printed_numbers_when_the_list_is_shifted():
+    body = '<div><p>See <ref type="bibr" target="#b0">[2]</ref>.</p></div>' + table("<row><cell>A [2]</cell></row>")
+    assert paper(body, references=[("Lee", 2011), ("Kim", 2014)]).passages[-1].citations[0].year == 2011
+
+
+@pytest.mark.parametrize(
+    ("file_name", "arxiv_id", "version", "year"),
+    [
+        ("1511.06434v2.tei.xml", "1511.06434", 2, 2015),
+        ("Lee_arXiv1301.3557 (1).pdf", "1301.3557", None, 2013),
+        ("cs_0112017v1.xml", "cs/0112017", 1, 2001),
+        ("D13-1204.tei.xml", None, None, 2013),
+        ("2014-deepwalk.tei.xml.gz", None, None, 2014),
+        ("RIVF.2016.7800279.tei.xml", None, None, 1983),
+        ("j.neucom.2010.11032.5.xml", None, None, 1983),
+    ],
+)
+def test_the_file_name_corrects_the_header(file_name, arxiv_id, version, year):
+    header = paper(header='<date when="1983-05-04"/>', file_name=file_name).header
+    assert (header.arxiv_id, header.arxiv_version, header.year) == (arxiv_id, version, year)
+    assert header.date == ("1983-05-04" if year == 1983 else None)
+
+
+def test_a_year_before_the_papers_own_references_is_dropped():
+    assert paper(header='<date when="1983"/>', references=[("Lee", 2011)] * 3).header.year is None
+
+
+def test_an_invalid_date_still_gives_its_year():
+    header = paper(header='<date when="2019-02-31"/>').header
+    assert (header.year, header.date) == (2019, None)
+
+
+@pytest.mark.parametrize(
+    ("printed", "doi"),
+    [("e123 10.1145/ABC.12.", "10.1145/abc.12"), ("10.1145/nnnnnnn.nnnnnnn", None), ("10.5061/dryad.1", None)],
+)
+def test_dois_are_validated(printed, doi):
+    assert paper(header=f'<idno type="DOI">{printed}</idno>').header.doi == doi
+
+
+def test_titles_lose_their_banner_or_fall_back_to_the_file_name():
+    assert paper(title="Published as a conference paper at ICLR 2015 DEEP NETS").header.title == "DEEP NETS"
+    untitled = paper("<figure/><div><head/><p>Text.</p></div>", title="", file_name="notes.tei.xml")
+    assert untitled.header.title == "notes"
+    assert any("no title" in warning for warning in untitled.warnings)
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.encode("cp1252"),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: f"\n\n{text}\n\x1a".encode(),
+        lambda text: gzip.compress(text.encode()),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(save):
+    text = SAMPLE.decode().replace("Runa", "Rúna")
+    assert read_paper(unpacked(save(text)), "a.xml") == read_paper(text.encode(), "a.xml")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b" \n", "empty"),
+        (SAMPLE[:2000], "cut off"),
+        (gzip.compress(SAMPLE)[:300], "cut off"),
+        (SAMPLE.replace(b"</head>", b"</hat>"), "damaged"),
+        (b"<!DOCTYPE html><p>403", "web page"),
+        (b"<article><p>Text</p></article>", "<article>, not TEI"),
+        (b"PK\x03\x04rest", "archive"),
+        (b"\x89PNG\r\n", "neither XML nor PDF"),
+        (b'<TEI xmlns="http://www.tei-c.org/ns/1.0"/>', "no text"),
+    ],
+)
+def test_unreadable_files_name_their_cause(content, cause):
+    with pytest.raises(PaperError, match=cause):
+        read_paper(unpacked(content), "a.xml")
+
+
+def test_external_entities_are_not_loaded(tmp_path):
+    secret = tmp_path / "secret.txt"
+    secret.write_text("hunter2")
+    doctype = f'<!DOCTYPE TEI [<!ENTITY x SYSTEM "{secret.as_uri()}">]><TEI '.encode()
+    parsed = read_paper(tei("<div><p>Before &x; after.</p></div>").replace(b"<TEI ", doctype), "a.xml")
+    assert texts(parsed, Form.SENTENCE) == ["Before after."]
+
+
+@given(st.integers(0, len(SAMPLE)), st.integers(0, 200), st.binary(max_size=8))
+def test_damage_gives_a_paper_or_a_named_error(start, length, inserted):
+    with suppress(PaperError):
+        parsed = read_paper(SAMPLE[:start] + inserted + SAMPLE[start + length :], "a.xml")
+        assert all(0 <= c.start < c.end <= len(p.text) for p in parsed.passages for c in (*p.citations, *p.cells))
