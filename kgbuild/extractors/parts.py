@@ -17,9 +17,13 @@ _BY_HEADING = [
             r"experiment|evaluation|results?\b|ablation|comparison|baselines?\b|set-?up|empirical|benchmark"
             r"|implementation details|training details|data ?sets?\b|hyper-?param",
         ),
-        (Part.APPROACH, r"method|approach|proposed|\bour\b|framework|architecture|\bmodels?\b|formulation|preliminar"),
+        (
+            Part.APPROACH,
+            r"method|approach|proposed|\bour\b|framework|architecture|\bmodels?\b|formulation|overview|problem|preliminar",
+        ),
     )
 ]
+_EARLY = (Part.INTRODUCTION, Part.RELATED_WORK)
 _TOP_NUMBER = re.compile(r"(\d+|[IVX]+)\.?$")
 _ROMAN_PREFIX = re.compile(r"[IVX]+\. ")
 
@@ -30,7 +34,9 @@ def section_parts(headings: Sequence[tuple[str, str]]) -> list[Part]:
     current = Part.INTRODUCTION
     for number, heading in headings:
         named = next((part for part, pattern in _BY_HEADING if pattern.search(heading)), None)
-        if _TOP_NUMBER.match(number) or _ROMAN_PREFIX.match(heading):
+        if current in (Part.CONCLUSION, Part.APPENDIX) and named not in (Part.CONCLUSION, Part.RELATED_WORK):
+            current = Part.APPENDIX if heading and not number[:1].isdigit() else named or current
+        elif _TOP_NUMBER.match(number) or _ROMAN_PREFIX.match(heading):
             current = named or (Part.EXPERIMENTS if current is Part.EXPERIMENTS else Part.APPROACH)
         elif named is Part.APPROACH:
             # "Models" under Experiments or "Graph methods" under Related Work open no new part.
@@ -40,6 +46,3 @@ def section_parts(headings: Sequence[tuple[str, str]]) -> list[Part]:
             current = named
         parts.append(current)
     return parts
-
-
-_EARLY = (Part.INTRODUCTION, Part.RELATED_WORK)

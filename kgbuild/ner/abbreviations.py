@@ -13,7 +13,9 @@ _BARRIER = re.compile(r".*(?:[()\[\],;:=•]|\. )")
 _LINKING_WORDS = frozenset(
     ["a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "via", "with"]
 )
-_CLAUSE_WORDS = frozenset(["we", "our", "is", "are", "was", "were", "which", "that", "this", "such", "called"])
+_CLAUSE_WORDS = frozenset(
+    ["we", "our", "is", "are", "was", "were", "which", "that", "this", "such", "called", "proposes"]
+)
 
 
 def definitions(passage: Passage) -> Iterator[tuple[str, str]]:

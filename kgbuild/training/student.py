@@ -1,5 +1,6 @@
 """Distil the teacher into the small tagger, on unlabelled papers."""
 
+import hashlib
 import logging
 from collections.abc import Sequence
 from pathlib import Path
@@ -42,7 +43,8 @@ def distil(corpus: Corpus, teacher: Teacher, tokenizer: Tokenizer, effort: float
     log.info("student: %d word pieces of unlabelled papers", sum(len(window.ids) for window in windows))
     taught: list[Taught] = []
     for start in range(0, len(windows), _SHARD):
-        taught += _taught(teacher, windows[start : start + _SHARD], checkpoints / f"taught-{start}.npy")
+        taught += _taught(teacher, windows[start : start + _SHARD], checkpoints)
+        log.info("teacher: answered %d of %d windows", len(taught), len(windows))
     torch.manual_seed(0)
     student = Student(reduced(teacher.words.weight))
 
@@ -75,7 +77,9 @@ def _sample(corpus: Corpus, tokenizer: Tokenizer, effort: float) -> list[Window]
     return sorted(drawn, key=lambda window: len(window.ids))
 
 
-def _taught(teacher: Teacher, windows: Sequence[Window], checkpoint: Path) -> list[Taught]:
+def _taught(teacher: Teacher, windows: Sequence[Window], checkpoints: Path) -> list[Taught]:
+    digest = hashlib.sha256(b"".join(window.ids.tobytes() for window in windows)).hexdigest()
+    checkpoint = checkpoints / f"taught-{digest[:12]}.npy"
     if not checkpoint.exists():
         answers = []
         with torch.inference_mode():
@@ -85,7 +89,6 @@ def _taught(teacher: Teacher, windows: Sequence[Window], checkpoint: Path) -> li
                 answers += [target[: len(window.ids)] for target, window in zip(targets, batch, strict=True)]
         np.save(checkpoint.with_name("partial.npy"), np.concatenate(answers))
         checkpoint.with_name("partial.npy").replace(checkpoint)
-        log.info("teacher: answered %s", checkpoint.stem)
     ends = np.cumsum([len(window.ids) for window in windows])
     return list(zip(windows, np.split(np.load(checkpoint), ends[:-1]), strict=True))
 
