@@ -49,7 +49,7 @@ def query(source: PathLike, query: PathLike, params: Mapping[str, str] | None = 
     Each of `params` replaces `$name` in the query as a string literal.
     """
     from kgbuild.stores.embedded import EmbeddedStore
-    from kgbuild.stores.hints import unknown_name_hint
+    from kgbuild.stores.hints import why_no_rows
     from kgbuild.stores.library import find_query
 
     if os.fspath(source).startswith(("http://", "https://")):
@@ -59,7 +59,9 @@ def query(source: PathLike, query: PathLike, params: Mapping[str, str] | None = 
     store = EmbeddedStore(Path(source), found.needs_evidence)
     result = store.query(sparql)
     return (
-        replace(result, hint=unknown_name_hint(store, params or {})) if found.is_shipped and not result.rows else result
+        replace(result, hint=why_no_rows(store, found, params or {}))
+        if found.is_shipped and not result.rows
+        else result
     )
 
 

@@ -1,4 +1,5 @@
 import networkx
+import pytest
 from builders import corpus_of, name, reading
 from hypothesis import given
 from hypothesis import strategies as st
@@ -78,6 +79,48 @@ def test_nobody_introduces_what_was_long_known():
     )
     assert [claim.role for claim in knowledge.claims] == [Role.MENTIONED, Role.USED]
     assert knowledge.entities[0].dating == (1997, "cited")
+
+
+def test_nobody_introduces_what_its_contemporaries_take_for_granted():
+    knowledge = corpus_of(name("CNN", OWN), name("CNN"), name("CNN"))
+    assert knowledge.entities[0].dating == (2020, "first-seen")
+    assert corpus_of(name("New", OWN), name("New"), name("New", cited=2020)).entities[0].dating == (2020, "introduced")
+
+
+@pytest.mark.parametrize(
+    ("short", "first", "second"),
+    [
+        ("BLSTM", "bidirectional LSTM", "bidirectional long short-term memory"),
+        ("CRF", "conditional random field", "Conditional Random Filed"),
+        ("DenseNet", "dense convolutional network", "densely connected convolutional network"),
+    ],
+)
+def test_another_wording_of_a_long_form_is_no_homonym(short, first, second):
+    assert len(corpus_of(name(short, long_form=first), name(short, long_form=second)).entities) == 1
+
+
+def test_an_optional_noun_makes_no_new_node():
+    spellings = ["k-means", "K-means clustering", "cross-entropy", "cross entropy loss", "softmax", "softmax loss"]
+    assert sizes(corpus_of(*map(name, spellings))) == {"kmeans": 2, "crossentropy": 2, "softmax": 1, "softmaxloss": 1}
+
+
+def test_a_name_coined_again_draws_no_backward_arrow():
+    again = reading("b", 2020, name("X", OWN), name("Rival", cited=2018), compared=[(0, 1)])
+    assert arrows(reading("a", 2016, name("X", OWN)), again) == []
+
+
+def test_a_name_that_was_a_node_on_its_own_is_redirected_after_a_merge():
+    (alone,) = corpus_of(name("generative adversarial networks")).entities
+    (merged,) = corpus_of(name("GANs", long_form="generative adversarial networks")).entities
+    assert alone.id in merged.merged_ids
+
+
+def test_a_dated_copy_wins():
+    copies = [
+        reading("One Long Enough Title", year, file_name=file, authors=("Lee",))
+        for file, year in (("a", None), ("b", 2016))
+    ]
+    assert winners(copies) == [1, 1]
 
 
 def test_a_paper_never_uses_what_it_introduces():

@@ -29,6 +29,8 @@ def test_spellings_of_one_name(spellings):
         ("CIFAR-10", "CIFAR-100"),
         ("SQuAD 1.1", "SQuAD 11"),
         ("DART", "DARTS"),
+        ("YOLOv5", "YOLOv5s"),
+        ("Llama-3-8B", "Llama-3.8B"),
     ],
 )
 def test_different_names(names):
@@ -67,6 +69,7 @@ def test_a_citation_defines_nothing():
         (["dropout"], "Dropout helps; dropouts too.", ["Dropout", "dropouts"]),
         (["k-means"], "k-means++ is not k-means.", ["k-means"]),
         (["TD(λ)"], "TD(λ) and TD(0)", ["TD(λ)"]),
+        (["Adam", "BiLSTM"], "Adam's (Bi)LSTM", ["Adam"]),
         (["BERT"], "RoBERTa, ALBERT, BERT-based", ["BERT"]),
     ],
 )

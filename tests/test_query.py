@@ -1,3 +1,5 @@
+import shutil
+
 import pyoxigraph
 import pytest
 from hypothesis import given
@@ -19,7 +21,7 @@ def test_papers_using(ask):
     assert ask("papers-using", "file", name="DeepMoth") == ["field-study.tei.xml", "mothformer.tei.xml"]
 
 
-@pytest.mark.parametrize("alias", ["SVM", "svm", "Support-Vector MACHINE"])
+@pytest.mark.parametrize("alias", ["SVM", "svm", "Support–Vector MACHINE"])
 def test_a_name_is_found_by_any_alias_in_any_case(ask, alias):
     assert ask("papers-using", "file", name=alias) == ["mothnet.tei.xml"]
 
@@ -73,6 +75,12 @@ def test_typed_queries_know_the_prefixes_and_see_the_quotes(example_run, tmp_pat
 def test_an_unknown_name_gets_suggestions(example_run):
     assert "Similar: DeepMoth" in kgbuild.query(example_run.output, "successors", {"name": "DeepMouth"}).hint
     assert kgbuild.query(example_run.output, "successors", {"name": "MothFormer"}).hint is None
+    assert "No paper has 'zzz'" in kgbuild.query(example_run.output, "used-by-paper", {"paper": "zzz"}).hint
+
+
+def test_missing_quotes_are_named_as_the_cause(example_run, tmp_path):
+    shutil.copy(example_run.output / "graph.ttl", tmp_path)
+    assert "evidence.ttl" in kgbuild.query(tmp_path, "evidence", {"name": "Adam"}).hint
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,28 @@ def test_a_changed_file_replaces_its_claims_even_after_a_move(papers, tmp_path):
         assert dump(tmp_path / "out") == dump(kgbuild.run(moved, tmp_path / new).output)
 
 
+def test_a_corrected_copy_replaces_a_deleted_file(papers, tmp_path):
+    kgbuild.run(papers, tmp_path / "out")
+    old = papers / "mothnet.tei.xml"
+    (papers / "z.xml").write_text(old.read_text().replace("We apply dropout to both dense layers.", ""))
+    old.unlink()
+    assert dump(kgbuild.run(papers, tmp_path / "out").output) == dump(kgbuild.run(papers, tmp_path / "fresh").output)
+
+
+def test_different_papers_with_the_same_stub_text_stay_apart(tmp_path):
+    for title in ("First", "Second"):
+        (tmp_path / f"{title}.xml").write_bytes(tei("<p>Downloaded from the archive.</p>", title=title))
+    kgbuild.run(tmp_path, tmp_path)
+    assert statuses(kgbuild.run(tmp_path, tmp_path)) == {"First.xml": "ok", "Second.xml": "ok"}
+
+
+def test_a_mistyped_input_changes_nothing(example_run, tmp_path):
+    kgbuild.run(EXAMPLES, tmp_path)
+    kgbuild.run(tmp_path / "typo", tmp_path, base_iri="https://example.org/")
+    assert dump(tmp_path) == dump(example_run.output)
+    assert dump(kgbuild.run(EXAMPLES, tmp_path).output) == dump(example_run.output)
+
+
 def test_known_papers_are_not_analysed_again(papers, tmp_path, monkeypatch):
     kgbuild.run(papers, tmp_path / "out")
     monkeypatch.delattr(analyser.Analyser, "__call__")

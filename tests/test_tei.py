@@ -102,6 +102,9 @@ def test_cells_follow_the_printed_numbers_when_the_list_is_shifted():
         ("D13-1204.tei.xml", None, None, 2013),
         ("2014-deepwalk.tei.xml.gz", None, None, 2014),
         ("RIVF.2016.7800279.tei.xml", None, None, 1983),
+        ("10.3389_fnins.2012.00055.tei.xml", None, None, 1983),
+        ("10.48550_arXiv.2012.00055.pdf", "2012.00055", None, 2020),
+        ("1810.04805-bert.pdf", "1810.04805", None, 2018),
         ("j.neucom.2010.11032.5.xml", None, None, 1983),
     ],
 )
@@ -113,6 +116,16 @@ def test_the_file_name_corrects_the_header(file_name, arxiv_id, version, year):
 
 def test_a_year_before_the_papers_own_references_is_dropped():
     assert paper(header='<date when="1983"/>', references=[("Lee", 2011)] * 3).header.year is None
+
+
+@pytest.mark.parametrize("file_name", ["1984-style-surveillance.xml", "2048-game.xml"])
+def test_a_number_in_the_file_name_must_fit_the_references_to_be_a_year(file_name):
+    assert paper(header='<date when="2018"/>', references=[("Lee", 2016)] * 3, file_name=file_name).header.year == 2018
+
+
+def test_a_degree_is_no_part_of_a_name():
+    person = "<persName><forename>Ada</forename><surname>Lee</surname><roleName>PhD</roleName></persName>"
+    assert paper(header=f"<analytic><author>{person}</author></analytic>").header.authors == ("Ada Lee",)
 
 
 def test_an_invalid_date_still_gives_its_year():

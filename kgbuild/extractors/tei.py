@@ -13,7 +13,7 @@ from kgbuild.extractors.parts import section_parts
 from kgbuild.extractors.sentences import sentence_spans
 from kgbuild.extractors.tei_header import read_header, read_reference
 from kgbuild.extractors.xml import Element, text_of
-from kgbuild.paper import Citation, Form, Header, Paper, Part, Passage, Reference
+from kgbuild.paper import Citation, Form, Paper, Part, Passage
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _BLANKS = re.compile(r"\s+")
@@ -28,7 +28,7 @@ def read_tei(root: Element, file_name: str) -> Paper:
     passages = list(body.passages())
     if not passages:
         raise PaperError("the TEI holds no text")
-    header = with_file_name(_without_impossible_year(read_header(root), body.references), file_name)
+    header = with_file_name(read_header(root), file_name, body.references)
     warnings = []
     if sum(len(passage.text) for passage in passages if passage.part is not Part.ABSTRACT) < _SHORT_BODY:
         warnings.append("the body is very short; GROBID may have missed most of the paper")
@@ -37,13 +37,9 @@ def read_tei(root: Element, file_name: str) -> Paper:
     else:
         header = replace(header, title=_FILE_ENDINGS.sub("", file_name) or file_name)
         warnings.append("no title; the file name stands in for it")
+    if not header.year:
+        warnings.append("no year; put it, or the arXiv id, at the start of the file name")
     return Paper(header, tuple(passages), body.references, tuple(warnings))
-
-
-def _without_impossible_year(header: Header, references: tuple[Reference, ...]) -> Header:
-    """GROBID may take any date on page one for the paper's. Its own references give that away."""
-    later = [work for work in references if header.year and work.year and work.year > header.year + 1]
-    return replace(header, year=None, date=None) if len(later) >= 3 else header
 
 
 class _Body:

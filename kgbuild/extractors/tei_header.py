@@ -19,7 +19,7 @@ def read_header(root: Element) -> Header:
     """The title is empty where the file has none."""
     source = "teiHeader/fileDesc/sourceDesc/biblStruct"
     title = text_of(root.find("teiHeader/fileDesc/titleStmt/title")) or text_of(root.find(f"{source}/analytic/title"))
-    names = (" ".join(filter(None, map(text_of, name))) for name in root.iterfind(f"{source}/analytic/author/persName"))
+    names = map(_person, root.iterfind(f"{source}/analytic/author/persName"))
     identifiers = {idno.get("type", "").lower(): text_of(idno) for idno in root.iterfind(f"{source}//idno")}
     dates = [*root.iterfind("teiHeader/fileDesc/publicationStmt/date"), *root.iterfind(f"{source}//date")]
     dated = next((date for date in dates if _year_of(date)), None)
@@ -38,6 +38,10 @@ def read_reference(entry: Element) -> Reference:
     years = filter(None, map(_year_of, entry.iter("date")))
     surnames = tuple(map(text_of, entry.iterfind(".//author/persName/surname")))
     return Reference(next(titles, ""), surnames, next(years, None))
+
+
+def _person(name: Element) -> str:
+    return " ".join(filter(None, map(text_of, name.iter("forename", "surname")))) or text_of(name)
 
 
 def _year_of(date: Element | None) -> int | None:

@@ -40,7 +40,7 @@ class ModelFolder:
     def version(self) -> str:
         """A digest of all that affects results."""
         digest = hashlib.sha256(json.dumps(self._description.get("settings"), sort_keys=True).encode())
-        for file in sorted([*self.path.glob("*.onnx"), *self.path.glob(TOKENIZER)]):
+        for file in sorted({*self.path.glob("*.onnx"), *self.path.glob("*.json")} - {self.path / DESCRIPTION}):
             digest.update(file.read_bytes())
         return digest.hexdigest()[:12]
 
@@ -53,6 +53,12 @@ class ModelFolder:
             return onnxruntime.InferenceSession(file.read_bytes(), options, providers=["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no narrower base class
             raise KgbuildError(f"cannot load {file}: {error}") from error
+
+    def table(self, name: str) -> Any:
+        try:
+            return json.loads((self.path / name).read_bytes())
+        except (OSError, ValueError) as error:
+            raise KgbuildError(f"cannot load {self.path / name}: {error}") from error
 
     def tokenizer(self) -> Tokenizer:
         try:

@@ -46,7 +46,13 @@ def claims(entities: Sequence[Entity]) -> Iterator[Claim]:
 
 
 def rivalries(papers: Sequence[PaperNode], entities: Sequence[Entity]) -> list[Rivalry]:
-    methods = {use[:2]: entity for entity in entities if entity.kind is Kind.METHOD for use in entity.uses}
+    # A paper that claims a name already taken probably means another method by it, so its comparisons would mislead.
+    methods = {
+        use[:2]: entity
+        for entity in entities
+        for use in entity.uses
+        if entity.kind is Kind.METHOD and (use.name.role is not Role.INTRODUCED or use.paper in entity.introduced_by)
+    }
     found: dict[tuple[Entity, Entity], dict[int, Comparison]] = defaultdict(dict)
     for number, paper in enumerate(papers):
         for comparison in sorted(paper.findings.comparisons, key=lambda comparison: -comparison.confidence):

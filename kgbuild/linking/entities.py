@@ -12,6 +12,8 @@ from kgbuild.linking.senses import Use, things
 from kgbuild.linking.years import Dating, dating, introducers
 from kgbuild.names import name_key, spelling_key
 
+_PLAIN_PLURAL = re.compile(r"[A-Z]{2}s$|Nets$|[nN]etworks$")
+
 
 @dataclass(frozen=True, eq=False)
 class Entity:
@@ -40,7 +42,8 @@ def link(papers: Sequence[PaperNode]) -> list[Entity]:
         zip(groups, named, strict=True), key=lambda pair: -len(pair[0][1])
     ):
         aliases = sorted({spelling for use in group for spelling in use.name.spellings} - {label})
-        merged = sorted({key for key in map(spelling_key, aliases) if key and (kind, key) not in taken})
+        singulars = [alias[:-1] for alias in aliases if _PLAIN_PLURAL.search(alias)]
+        merged = sorted({key for key in map(spelling_key, aliases + singulars) if key and (kind, key) not in taken})
         taken.update((kind, key) for key in merged)
         introduced_by = introducers(group)
         year = dating(group, introduced_by) if kind in (Kind.METHOD, Kind.DATASET) else None
@@ -78,5 +81,5 @@ def _usual_spelling(spellings: Iterable[str], uses: Sequence[Use], kind: Kind) -
     key = min(by_key, key=lambda key: (-by_key[key], len(key), key))
     usual = min((one for one in counts if name_key(one) == key), key=lambda one: (-counts[one], len(one), one))
     attested = kind is not Kind.DATASET and any(usual[:-1] in use.name.spellings for use in uses)
-    plain_plural = kind is Kind.METHOD and re.search(r"[A-Z]{2}s$|Nets$|[nN]etworks$", usual)
+    plain_plural = kind is Kind.METHOD and _PLAIN_PLURAL.search(usual)
     return usual[:-1] if usual.endswith("s") and (attested or plain_plural) else usual

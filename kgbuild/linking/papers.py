@@ -19,6 +19,7 @@ class Reading:
 
     file_name: str
     findings: Findings
+    is_gone: bool = False  # the file no longer exists
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,10 @@ def paper_nodes(readings: Sequence[Reading]) -> list[PaperNode]:
     return sorted(nodes, key=lambda node: node.id)
 
 
-def _rank(reading: Reading) -> tuple[bool, int, int, str, str]:
-    header = reading.findings.header
-    richness = len(reading.findings.names) + len(reading.findings.comparisons)
-    return not header.arxiv_id, -(header.arxiv_version or 0), -richness, reading.file_name, reading.findings.text_digest
+def _rank(reading: Reading) -> tuple[bool, int, bool, bool, int, str, str]:
+    findings, header = reading.findings, reading.findings.header
+    standing = not header.arxiv_id, -(header.arxiv_version or 0), reading.is_gone, not header.year
+    return *standing, -len(findings.names) - len(findings.comparisons), reading.file_name, findings.text_digest
 
 
 def _identifier(findings: Findings) -> str:

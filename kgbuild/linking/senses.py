@@ -3,16 +3,19 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from difflib import SequenceMatcher
-from functools import cached_property
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from kgbuild.findings import Kind, Name, Role
+from kgbuild.linking.long_forms import same_long_form, share_a_word
 from kgbuild.names import name_key
 
-_FILLER = re.compile(r"net(work)?s?|neural|models?|based|the|of|for|and|with|in|an?|from|to")
 _OVERWHELMING = 4  # a kind given this many times as often makes the other a tagging error
+_DISTINCTIVE = 5  # letters from which an abbreviation is seldom coined twice
+_WITH_OPTIONAL_NOUN = re.compile(
+    r"(.*[A-Z\d-].*) (?:architecture|framework|structure|operation|technique|strategy|approach|method|model|network"
+    r"|backbone|classifier|clustering|feature|embedding|vector|score)s?|([a-z]+[ -][a-z -]+) loss"
+)
 
 
 class Use(NamedTuple):
@@ -32,48 +35,46 @@ class Use(NamedTuple):
         return self.paper_year if self.name.role is Role.INTRODUCED else self.name.cited_year
 
 
-@dataclass
+@dataclass(eq=False)
 class _Sense:
     """One meaning of an abbreviation, with the uses that spell it out."""
 
-    kind: Kind
     long_form: str
-    defining: list[Use] = field(default_factory=list)
+    defining: list[Use]
 
-    @cached_property
+    @property
     def introduced(self) -> int | None:
         """The year in which it was coined, where most who spell it out claim that."""
         years = [use.paper_year for use in self.defining if use.name.role is Role.INTRODUCED and use.paper_year]
         return min(years) if 2 * len(years) > len(self.defining) else None
 
-    @cached_property
+    @property
     def origin_year(self) -> int | None:
         years = Counter(filter(None, (use.origin_year for use in self.defining)))
         return min(years, key=lambda year: (-years[year], year), default=None)
 
-    def group(self, short_key: str) -> tuple[Kind, str, str]:
-        """CNN and ConvNet share a long form and are one; a newly coined name is its own thing."""
-        return self.kind, short_key if self.introduced else "", name_key(self.long_form)
+    def is_worded_again_by(self, other: "_Sense") -> bool:
+        if same_long_form(self.long_form, other.long_form):
+            return True
+        years = list(filter(None, (self.origin_year, other.origin_year)))
+        coined_apart = (self.introduced and other.introduced) or (years and max(years) - min(years) > 1)
+        distinctive = len(self.defining[0].key) >= _DISTINCTIVE
+        return distinctive and not coined_apart and share_a_word(self.long_form, other.long_form)
+
+
+class _Meaning(NamedTuple):
+    """A sense as the uses without a long form see it."""
+
+    group: list[Use]
+    introduced: int | None
+    origin_year: int | None
 
 
 def things(uses: Sequence[Use]) -> list[tuple[Kind, list[Use]]]:
-    by_key: dict[tuple[Kind, str], list[Use]] = defaultdict(list)
+    by_kind: dict[Kind, list[Use]] = defaultdict(list)
     for use, kind in zip(uses, _agreed_kinds(uses), strict=True):
-        by_key[kind, use.key].append(use)
-    senses = {key: _senses(key[0], same_key) for key, same_key in by_key.items()}
-    by_long_form: dict[tuple[Kind, str], tuple[Kind, str, str]] = {}
-    groups: dict[tuple[Kind, str, str], list[Use]] = defaultdict(list)
-    every_sense = [(key, sense) for (_, key), some in sorted(senses.items()) for sense in some]
-    for key, sense in sorted(every_sense, key=lambda item: -len(item[1].defining)):
-        groups[sense.group(key)] += sense.defining
-        for use in sense.defining:
-            by_long_form.setdefault((sense.kind, name_key(use.name.long_form or "")), sense.group(key))
-    for (kind, key), same_key in by_key.items():
-        for use in same_key:
-            if not use.name.long_form:
-                meant = _meant(use, senses[kind, key])
-                groups[meant.group(key) if meant else by_long_form.get((kind, key), (kind, key, ""))].append(use)
-    return [(kind, sorted(group, key=lambda use: use[:2])) for (kind, _, _), group in sorted(groups.items())]
+        by_kind[kind].append(use)
+    return [(kind, sorted(group, key=lambda use: use[:2])) for kind in Kind for group in _groups(by_kind[kind])]
 
 
 def _agreed_kinds(uses: Sequence[Use]) -> Iterable[Kind]:
@@ -82,47 +83,63 @@ def _agreed_kinds(uses: Sequence[Use]) -> Iterable[Kind]:
     for use in uses:
         votes[use.key][use.name.kind] += 1
         long_forms[use.key, use.name.kind].add(name_key(use.name.long_form or ""))
+    coined = {(use.key, use.name.kind) for use in uses if use.name.role is Role.INTRODUCED}
     for use in uses:
         usual, count = votes[use.key].most_common(1)[0]
         own_meaning = use.name.long_form and name_key(use.name.long_form) not in long_forms[use.key, usual]
-        outvoted = count >= _OVERWHELMING * votes[use.key][use.name.kind]
+        settled = (use.key, usual) in coined and (use.key, use.name.kind) not in coined
+        outvoted = count >= (2 if settled else _OVERWHELMING) * votes[use.key][use.name.kind]
         yield usual if outvoted and not own_meaning else use.name.kind
 
 
-def _senses(kind: Kind, uses: Sequence[Use]) -> list[_Sense]:
+def _groups(uses: Sequence[Use]) -> list[list[Use]]:
+    """The things among names of one kind."""
+    groups: list[list[Use]] = []
+    by_long_form: dict[str, list[Use]] = {}
+    meanings: dict[str, list[_Meaning]] = defaultdict(list)
+    for sense in _senses(uses):
+        # CNN and ConvNet share a long form and are one; a newly coined name is its own thing.
+        group = None if sense.introduced else by_long_form.get(name_key(sense.long_form))
+        if group is None:
+            groups.append(group := [])
+        group += sense.defining
+        meanings[sense.defining[0].key].append(_Meaning(group, sense.introduced, sense.origin_year))
+        for use in sense.defining:
+            by_long_form.setdefault(name_key(use.name.long_form or ""), group)
+    known = {use.key for use in uses} | by_long_form.keys()
+    undefined: dict[str, list[Use]] = defaultdict(list)
+    for use in uses:
+        if not use.name.long_form:
+            key = use.key if use.key in by_long_form else _without_optional_noun(use, known)
+            (_meant(use, meanings[key]) or by_long_form.get(key) or undefined[key]).append(use)
+    return groups + list(undefined.values())
+
+
+def _without_optional_noun(use: Use, known: set[str]) -> str:
+    """The key of "k-means" for "k-means clustering", provided that some paper calls it just that."""
+    found = _WITH_OPTIONAL_NOUN.fullmatch(use.name.spellings[0])
+    return key if found and (key := name_key(found[1] or found[2])) in known else use.key
+
+
+def _senses(uses: Sequence[Use]) -> list[_Sense]:
     """The commonest first."""
-    by_long_form = defaultdict(list)
+    wordings = defaultdict(list)
     for use in uses:
         if use.name.long_form:
-            by_long_form[name_key(use.name.long_form)].append(use)
-    senses: list[_Sense] = []
-    for _, defining in sorted(by_long_form.items(), key=lambda item: (-len(item[1]), item[0])):
-        long_form = defining[0].name.long_form or ""
-        sense = next((sense for sense in senses if _same_long_form(sense.long_form, long_form)), None)
-        if sense is None:
-            senses.append(sense := _Sense(kind, long_form))
-        sense.defining += defining
-    return sorted(senses, key=lambda sense: -len(sense.defining))
+            wordings[use.key, name_key(use.name.long_form)].append(use)
+    senses: dict[str, list[_Sense]] = defaultdict(list)
+    for (key, _), defining in sorted(wordings.items(), key=lambda item: (-len(item[1]), item[0])):
+        wording = _Sense(defining[0].name.long_form or "", defining)
+        if same := next((sense for sense in senses[key] if sense.is_worded_again_by(wording)), None):
+            same.defining += defining
+        else:
+            senses[key].append(wording)
+    return sorted((sense for some in senses.values() for sense in some), key=lambda sense: -len(sense.defining))
 
 
-def _meant(use: Use, senses: Sequence[_Sense]) -> _Sense | None:
+def _meant(use: Use, meanings: Sequence[_Meaning]) -> list[Use] | None:
     """What an abbreviation stands for in a paper that does not say: never something coined later."""
     known_by = min(filter(None, (use.paper_year, use.origin_year)), default=None)
-    possible = [sense for sense in senses if not (sense.introduced and known_by and known_by < sense.introduced - 1)]
-    same_origin = [sense for sense in possible if use.origin_year and sense.origin_year == use.origin_year]
-    return next(iter(same_origin or possible), None)
-
-
-def _same_long_form(first: str, second: str) -> bool:
-    """ "Convolution network" is "convolutional neural network"; "graph" and "global" convolutions differ."""
-    shorter, longer = sorted(map(name_key, (first, second)), key=len)
-    fewer, more = sorted(map(_telling_words, (first, second)), key=len)
-    return shorter in longer or (bool(fewer) and all(any(_same_word(a, b) for b in more) for a in fewer))
-
-
-def _telling_words(long_form: str) -> list[str]:
-    return [word for word in re.findall(r"[^\W_]+", long_form.casefold()) if not _FILLER.fullmatch(word)]
-
-
-def _same_word(first: str, second: str) -> bool:
-    return first[:6] == second[:6] or SequenceMatcher(None, first, second).ratio() >= 0.8
+    possible = [one for one in meanings if not (one.introduced and known_by and known_by < one.introduced - 1)]
+    same_origin = [one for one in possible if use.origin_year and one.origin_year == use.origin_year]
+    return next((one.group for one in same_origin or possible), None)

@@ -27,15 +27,21 @@ def introducers(uses: Sequence[Use]) -> frozenset[int]:
     return frozenset(
         claim.paper
         for claim in claims
-        if not claim.paper_year or (claim.paper_year == first_year and not _known_before(claim, uses))
+        if claim.paper_year == first_year and not (first_year and _known_before(claim, uses))
     )
 
 
 def _known_before(claim: Use, uses: Sequence[Use]) -> bool:
-    """A year's slack, because a late arXiv version can name work newer than its own id."""
-    years = {use.paper: use.name.cited_year or use.paper_year for use in uses if use.paper != claim.paper}
-    earlier = sum(year < (claim.paper_year or 0) - 1 for year in years.values() if year)
-    return 3 * earlier > len(years)
+    """Weigh the papers that cite a work of about the claim's year against those that knew the name already."""
+    year = claim.paper_year or 0
+    doubt = 0.0
+    for use in {use.paper: use for use in uses if use.paper != claim.paper}.values():
+        if cited := use.name.cited_year:
+            doubt += 1 if cited < year - 1 else -1 if cited <= year + 1 else 0
+        elif use.paper_year and use.paper_year <= year:
+            # A late arXiv version can name work newer than its own id, so a near year counts half.
+            doubt += 1 if use.paper_year < year - 1 else 0.5
+    return doubt >= 1
 
 
 def dating(uses: Sequence[Use], introduced_by: frozenset[int]) -> Dating | None:

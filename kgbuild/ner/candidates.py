@@ -17,7 +17,7 @@ from kgbuild.paper import Form, Paper, Passage
 _EDGE = " .,;:|¶'\"“”‘’-–_/†‡§=&"
 _CITATION_OR_ASIDE = re.compile(r" ?\[.*| \(.*|\([^)]*$")
 _NO_NAME = re.compile(r"\bet\.? ?al\b|\bw/|[=|¶<>{}\\]|://|^ours?\b|\bours\b|^(table|fig(ure)?|eq)\b", re.IGNORECASE)
-_OWN = re.compile(r"^(?:our|the|proposed) +", re.IGNORECASE)
+_LEADING_WORDS = re.compile(r"^(?:(?i:our|the|proposed) +|(?:in|on|of|and|with|a|an) +)+")
 _CITED_NEXT = re.compile(
     r"[ *†‡)\"”]*(?:\([^()]{2,40}\) ?)?(?:(?:data ?set|model|corpus|network|optimizer|algorithm)s? ?)?"
 )
@@ -77,7 +77,7 @@ def _row_labels(paper: Paper) -> Iterator[str]:
 
 def _cleaned(texts: Iterable[str]) -> Iterator[str]:
     for text in texts:
-        name = _OWN.sub("", _CITATION_OR_ASIDE.sub("", text.lstrip("([+* ")).strip(_EDGE))
+        name = _LEADING_WORDS.sub("", _CITATION_OR_ASIDE.sub("", text.lstrip("([+* ")).strip(_EDGE))
         name = name if "(" in name else name.partition(")")[0]
         name = re.sub(r" \+$|(?<=..)[ *]*\*$", "", name.partition("]")[0]).strip(_EDGE)
         if not (bare := without_generic_noun(name)).islower():

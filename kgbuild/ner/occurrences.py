@@ -24,7 +24,7 @@ class NameFinder:
         self._prefixes: set[str] = set()
         for name in sorted(set(names)):
             letters = "".join(_TOKEN.findall(name))
-            forms = [letters, letters + "s"]
+            forms = [letters] if letters[-1:].isdigit() else [letters, letters + "s"]
             if len(letters) > 3 and re.search(r"[A-Z]s$|\s\w+[^s]s$", name):
                 forms.append(letters[:-1])
             for form in filter(None, forms if len(letters) > 1 else forms[:1]):
@@ -52,7 +52,10 @@ class NameFinder:
             if folded not in self._prefixes:
                 break
             end = tokens[last].end()
-            if text.count("(", start, end) > text.count(")", start, end):
+            unclosed = text.count("(", start, end) - text.count(")", start, end)
+            if unclosed < 0 or text.endswith(("'s", "’s"), start, end):
+                continue
+            if unclosed:
                 if text[end : end + 1] != ")":
                     continue
                 end += 1

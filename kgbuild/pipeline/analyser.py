@@ -28,5 +28,5 @@ class Analyser:
         names = [one.name for one in decided]
         names += list(topics(paper, topic_candidates(paper, tagged), names))
         comparisons = self._comparisons(paper, decided)
-        digest = hashlib.sha256("\n".join(p.text for p in paper.passages if p.section != "Title").encode()).hexdigest()
+        digest = hashlib.sha256("\n".join(passage.text for passage in paper.passages).encode()).hexdigest()
         return Findings(paper.header, digest, tuple(names), tuple(comparisons), paper.warnings)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kgbuild.errors import PaperError
 from kgbuild.extractors.formats import LARGEST_INPUT, unpacked
+from kgbuild.pipeline.outputs import OUTPUT_FILES
 
 _PAPER_ENDINGS = (".xml", ".tei", ".pdf", ".gz", ".tgz", ".xz", ".bz2", ".zip", ".tar")
 
@@ -69,5 +70,6 @@ def _files_in(folder: Path, output: Path) -> Iterator[Path]:
                 folders.remove(name)
             visited.add(real)
         folders.sort()
-        yield from (Path(parent, name) for name in sorted(files))
+        own = OUTPUT_FILES if Path(parent).resolve() == output else ()
+        yield from (Path(parent, name) for name in sorted(files) if name not in own)
     yield from (Path(error.filename) for error in unlisted)

@@ -10,12 +10,13 @@ from kgbuild.pipeline.state import STATE_FOLDER
 from kgbuild.rdf.turtle import EVIDENCE_FILE, GRAPH_FILE
 
 REPORT_FILE = "report.json"
+OUTPUT_FILES = (GRAPH_FILE, EVIDENCE_FILE, REPORT_FILE)
 
 
 def check_is_ours(output: Path) -> None:
     if output.exists() and not output.is_dir():
         raise KgbuildError(f"{output} is a file; the output must be a folder")
-    for name in () if (output / STATE_FOLDER).exists() else (GRAPH_FILE, EVIDENCE_FILE, REPORT_FILE):
+    for name in () if (output / STATE_FOLDER).exists() else OUTPUT_FILES:
         if (output / name).exists():
             raise KgbuildError(
                 f"{output / name} exists without the {STATE_FOLDER} folder that a run leaves beside it, "

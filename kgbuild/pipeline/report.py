@@ -1,11 +1,13 @@
 """What became of each input, and what the graph holds."""
 
 import json
+import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 
-from kgbuild.findings import Kind, Role
+from kgbuild.findings import Findings, Kind, Role
 from kgbuild.linking.papers import Reading
 from kgbuild.pipeline.inputs import Input, printable
 from kgbuild.resources import VERSION
@@ -13,18 +15,38 @@ from kgbuild.results import PaperReport, RunResult
 from kgbuild.roadmap.knowledge import Knowledge
 
 
-def paper_report(one: Input, failure: str | None, reading: Reading | None, winner: Reading | None) -> PaperReport:
-    """`winner` is the reading that stands for this input's paper in the graph."""
-    file = printable(str(one.path))
-    if failure or not reading or not winner:
-        reason = f"{failure}; the graph keeps what an earlier run read from it" if reading else failure
-        return PaperReport(file=file, status="failed" if one.claims_to_be_a_paper else "skipped", reason=reason)
-    if winner is not reading:
-        return PaperReport(file=file, status="duplicate", reason=f"the same paper as {winner.file_name}")
-    warnings = reading.findings.warnings
-    if not any(name.kind in (Kind.METHOD, Kind.DATASET) for name in reading.findings.names):
-        warnings += ("the text was read, but no method or dataset was found in it",)
-    return PaperReport(file=file, status="ok", warnings=warnings)
+def paper_reports(
+    inputs: Sequence[Input],
+    failures: Mapping[bytes, str],
+    keys: Sequence[bytes],
+    readings: Sequence[Reading],
+    winners: Sequence[int],
+) -> tuple[PaperReport, ...]:
+    """`keys`, `readings` and `winners` run in parallel over all stored inputs."""
+    stored = {key: index for index, key in enumerate(keys)}
+    # An input of an earlier run is listed only if it can no longer be read.
+    earlier = sorted(failures.keys() - {one.key for one in inputs})
+    reports = []
+    for one in [*inputs, *(Input(Path(os.fsdecode(key)), named=True) for key in earlier)]:
+        file, index = printable(str(one.path)), stored.get(one.key)
+        if index is None or one.key in failures:
+            reason = failures[one.key] + ("" if index is None else "; the graph keeps what an earlier run read from it")
+            reports.append(
+                PaperReport(file=file, status="failed" if one.claims_to_be_a_paper else "skipped", reason=reason)
+            )
+        elif (winner := winners[index]) != index:
+            other = readings[winner].file_name
+            other = printable(os.fsdecode(keys[winner])) if other == one.name else other
+            reports.append(PaperReport(file=file, status="duplicate", reason=f"the same paper as {other}"))
+        else:
+            reports.append(PaperReport(file=file, status="ok", warnings=_warnings(readings[index].findings)))
+    return tuple(reports)
+
+
+def _warnings(findings: Findings) -> tuple[str, ...]:
+    if any(name.kind in (Kind.METHOD, Kind.DATASET) for name in findings.names):
+        return findings.warnings
+    return (*findings.warnings, "the text was read, but no method or dataset was found in it")
 
 
 def counts(knowledge: Knowledge) -> dict[str, int]:

@@ -9,7 +9,7 @@ from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.extractors.grobid import Grobid
 from kgbuild.linking.papers import Reading, winners
 from kgbuild.pipeline import report
-from kgbuild.pipeline.inputs import Input, find_inputs
+from kgbuild.pipeline.inputs import find_inputs
 from kgbuild.pipeline.intake import Intake
 from kgbuild.pipeline.models import chosen_models, open_models
 from kgbuild.pipeline.outputs import REPORT_FILE, check_is_ours, publish
@@ -56,22 +56,18 @@ def _run(
 ) -> RunResult:
     models = open_models(settings)
     intake = Intake(state, models, Grobid(settings["grobid"]) if settings.get("grobid") else None, workers)
-    state.remember(settings)
     inputs = find_inputs(paths, output)
+    if any(one.path.is_file() for one in inputs):  # a mistyped input changes nothing
+        state.remember(settings)
     failures = intake.take(inputs, progress)
 
-    by_key = {one.path: Reading(one.name, state.findings(one.path)) for one in intake.current_records()}
-    readings = list(by_key.values())
+    records = intake.current_records()
+    readings = [Reading(one.name, state.findings(one.path), not os.path.exists(one.path)) for one in records]
     chosen = winners(readings)
-    winner_of = {key: readings[index] for key, index in zip(by_key, chosen, strict=True)}
     knowledge = Knowledge.of([readings[index] for index in sorted(set(chosen))])
-
-    # A paper of an earlier run is reported only if it can no longer be read.
-    inputs += [Input(Path(os.fsdecode(key)), named=True) for key in sorted(failures.keys() - {i.key for i in inputs})]
-    papers = [report.paper_report(i, failures.get(i.key), by_key.get(i.key), winner_of.get(i.key)) for i in inputs]
     result = RunResult(
         output=output,
-        papers=tuple(papers),
+        papers=report.paper_reports(inputs, failures, [one.path for one in records], readings, chosen),
         counts=report.counts(knowledge),
         most_used_method=report.most_used_method(knowledge),
     )
@@ -79,7 +75,7 @@ def _run(
     iris = Iris(settings.get("base_iri", DEFAULT_BASE))
     mapper = Mapper(knowledge, iris, versions)
     writers: dict[str, Callable[[BinaryIO], object]] = {}
-    if knowledge.papers:
+    if any(one.key not in failures for one in inputs):  # else the graph stays as it was
         writers[EVIDENCE_FILE] = lambda file: write_turtle(mapper.evidence(), iris, file)
         writers[GRAPH_FILE] = lambda file: write_turtle(mapper.graph(), iris, file)
     writers[REPORT_FILE] = lambda file: file.write(report.report_json(result, versions))

@@ -1,5 +1,6 @@
 """SPARQL over an output folder's files, in an Oxigraph store in memory."""
 
+import math
 from pathlib import Path
 
 import pyoxigraph
@@ -29,7 +30,7 @@ class EmbeddedStore:
             try:
                 with file.open("rb") as turtle:
                     turtle.seek(3 if turtle.read(3) == b"\xef\xbb\xbf" else 0)
-                    self._store.bulk_load(turtle, RdfFormat.TURTLE)
+                    self._store.load(turtle, RdfFormat.TURTLE)
             except (SyntaxError, OSError) as error:
                 raise KgbuildError(f"cannot read {file} as Turtle: {error}") from error
 
@@ -57,7 +58,7 @@ def _value(term: object) -> Value:
     try:
         if datatype == "integer":
             return int(term.value)
-        if datatype in ("decimal", "double", "float"):
+        if datatype in ("decimal", "double", "float") and math.isfinite(float(term.value)):
             return float(term.value)
     except ValueError:
         return term.value

@@ -14,7 +14,8 @@ _PURPOSE = {
     "tagger": "Finds method, dataset, task and metric names in sentences and table cells. Six dilated convolutions, "
     "distilled from the encoder fine-tuned with one head per labelled set.",
     "usage": "A convolutional network gives each mention a role (used, introduced, mentioned). Boosted trees then "
-    "decide, over all of a name's mentions in a paper, whether it is a method or a dataset and what role it has.",
+    "decide, over all of a name's mentions in a paper, whether it is a method or a dataset and what role it has. "
+    "`memory.json` counts, by digest, how the training papers labelled each name.",
     "comparisons": "A convolutional network scores each sentence that holds two methods. Boosted trees combine that "
     "with table structure to decide whether the paper compares the two.",
 }

@@ -37,6 +37,7 @@ def train_models(data: Path, output: Path, encoder: str, effort: float, given_ta
     if not given_tagger:
         write_card(tagger_folder, shown_encoder, command, score_tagger(corpus, tagger))
 
+    command += " --tagger MODELS/tagger" if given_tagger else ""
     work = _checkpoints(output, "decisions", work.name, tagger_folder.version)
     trainer = MarkedTrainer(
         tokenizer, reduced(AutoModel.from_pretrained(encoder).get_input_embeddings().weight), effort

@@ -1,6 +1,8 @@
 """Train the role classifier and the per-paper decision."""
 
+import json
 import logging
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,14 +22,15 @@ from kgbuild.training.corpus import EITHER, Corpus, Label, LabelledPaper
 from kgbuild.training.export import fit_trees
 from kgbuild.training.marked import Bag, MarkedTrainer
 from kgbuild.training.scoring import f_score, label_of
-from kgbuild.usage.decision import BORDERLINE, NO_NAME, Decided, UsageModel
+from kgbuild.usage.decision import BORDERLINE, MEMORY, NO_NAME, Decided, UsageModel
 from kgbuild.usage.features import name_features
+from kgbuild.usage.memory import Memory, digest
 from kgbuild.usage.roles import ROLES, marked_mentions, mention_roles
 
 log = logging.getLogger(__name__)
 
 FOLDS = 4
-_THRESHOLDS = {"name": 0.45, "borderline": 0.7, "used": 0.45, "introduced": 0.4}
+_THRESHOLDS = {"name": 0.5, "borderline": 0.55, "used": 0.5, "introduced": 0.45}
 _EPOCHS = 8
 
 
@@ -58,13 +61,20 @@ def train_usage(
     folders = [*(checkpoints / f"usage-fold-{fold}" for fold in range(FOLDS)), folder]
     seen = [[index for index in range(len(examples)) if index % FOLDS != fold] for fold in range(FOLDS + 1)]
     classifiers = []
+    memories = [_memory([examples[index] for index in indices]) for indices in seen]
     for fold, path in enumerate(folders):
         log.info("usage: role classifier %d of %d", fold + 1, len(folders))
         bags = public + [bag for index in seen[fold] for bag in _bags(examples[index])]
         trainer.train(bags, _role_loss, _EPOCHS, path / "mention_role.onnx", checkpoints / f"roles-{fold}.pt")
+        (path / MEMORY).write_text(json.dumps(memories[fold], sort_keys=True, separators=(",", ":")))
         classifiers.append(MarkedClassifier(describe(path, "usage", {}), "mention_role"))
     features = [
-        name_features(one.labelled.paper, one.candidates, mention_roles(classifiers[index % FOLDS], one.mentions))
+        name_features(
+            one.labelled.paper,
+            one.candidates,
+            mention_roles(classifiers[index % FOLDS], one.mentions),
+            memories[index % FOLDS],
+        )
         for index, one in enumerate(examples)
     ]
     log.info("usage: per-paper decision")
@@ -93,13 +103,28 @@ def _bags(example: Example) -> list[Bag]:
 
 
 def _role_loss(log_odds: torch.Tensor, allowed: torch.Tensor) -> torch.Tensor:
-    """ "Not used" in the public labels allows two roles, so the answer is a set."""
+    """The public "not used" label allows two roles, so the answer is a set."""
     probabilities = torch.nn.functional.pad(log_odds, (1, 0)).softmax(-1)
     return -((probabilities * allowed).sum(-1) + 1e-6).log().mean()
 
 
+def _kind_of(label: Label | None) -> str:
+    return NO_NAME if not label else BORDERLINE if label.role == EITHER else label.kind
+
+
+def _memory(examples: Sequence[Example]) -> Memory:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for example in examples:
+        found = zip(example.candidates, example.labels, strict=True)
+        kinds = {digest(candidate.spellings[0]): _kind_of(label) for candidate, label in found}
+        kinds |= {digest(name): _kind_of(label) for label in example.labelled.labels for name in label.names}
+        for name, kind in kinds.items():
+            counts[name][kind] += 1
+    return {name: kinds for name, kinds in counts.items() if kinds != {NO_NAME: 1}}
+
+
 def _fit_decision(rows: Sequence[tuple[Features, Label | None]], folder: Path) -> ModelFolder:
-    kinds = [NO_NAME if not label else BORDERLINE if label.role == EITHER else label.kind for _, label in rows]
+    kinds = [_kind_of(label) for _, label in rows]
     named = [(row, label.role) for row, label in rows if label and label.role != EITHER]
     settings = fit_trees([row for row, _ in rows], kinds, folder / "kind.onnx", 250)
     settings |= fit_trees([row for row, _ in named], [role for _, role in named], folder / "role.onnx", 150)

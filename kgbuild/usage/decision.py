@@ -17,6 +17,7 @@ from kgbuild.usage.roles import ROLES, marked_mentions, mention_roles
 
 BORDERLINE = "borderline"  # "attention", "PyTorch", ablation labels: not wrong, but of little worth
 NO_NAME = "none"
+MEMORY = "memory.json"
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,12 @@ class UsageModel:
         self._mention_roles = MarkedClassifier(folder, "mention_role")
         self._kinds = Trees(folder, "kind")
         self._roles = Trees(folder, "role")
+        self._memory = folder.table(MEMORY)
         self._thresholds: dict[str, float] = folder.setting("thresholds")
 
     def __call__(self, paper: Paper, candidates: Sequence[Candidate]) -> list[Decided]:
         per_mention = mention_roles(self._mention_roles, marked_mentions(paper, candidates))
-        rows = name_features(paper, candidates, per_mention)
+        rows = name_features(paper, candidates, per_mention, self._memory)
         decided = []
         for candidate, mentions, row, kinds, roles in zip(
             candidates, per_mention, rows, self._kinds(rows), self._roles(rows), strict=True

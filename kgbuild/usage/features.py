@@ -14,6 +14,7 @@ from kgbuild.ner.candidates import Candidate
 from kgbuild.ner.grid import Grid, Place
 from kgbuild.ner.tagger import CHANNELS
 from kgbuild.paper import Form, Paper, Part
+from kgbuild.usage.memory import Memory, remembered
 from kgbuild.usage.roles import ROLES
 
 
@@ -26,6 +27,7 @@ _BEFORE = _compiled(
     named=r"\b(call(ed)?( it| this \w+)?|named?|termed|dubbed|coined|(refer|denote)\w*( \w+){0,3} as),? (the )?\W?$",
     proposed=r"\bwe( \w+)? (propose|introduce|present|develop|design)\b[^.;]{0,60}$",
     applied=r"\b(use[ds]?|using|appl(y|ied)|adopt(ed)?|employ(ed)?|utilized?|with|via)( the| an?)? $",
+    software=r"\b(implement\w*|code|written|built|experiments)\b[^.;,]{0,50}\b(in|with|using|on|upon)( the)? $",
     on=r"\bon( the)? $",
     example=r"\b(such as|e\.g\.?,?|like|including)\W[^.;]{0,40}$",
     contrast=r"\b(unlike|instead of|rather than|in contrast to|different from|replac\w+)( the)? $",
@@ -35,6 +37,7 @@ _BEFORE = _compiled(
 _AFTER = _compiled(
     data_noun=r" (data ?sets?|corpus|benchmarks?|database|(test|training|validation|dev) set)",
     method_noun=r" (models?|methods?|networks?|algorithms?|architectures?|framework|approach|layers?|module)",
+    software=r"( ?[(\[][^)\]]*[)\]])?( \w+){0,2} (library|toolbox|toolkit|package|platform|backend)",
     ours=r"[ *]*\(ours?\b",
     colon=r" ?:",
     joined=r"[-+/_]\w| \+",
@@ -43,6 +46,7 @@ _IN_PASSAGE = _compiled(
     first_person=r"\b(we|our)\b",
     comparison=r"\b(outperform|compar|baseline|better than|surpass)",
     others=r"\b(they|their|et al)\b",
+    software=r"\b(implement|library|toolbox|toolkit|GPU|code\b)",
     future=r"\b(future|could|might|would)\b",
 )
 _IN_SPELLING = {
@@ -65,7 +69,7 @@ _IN_SPELLING = {
 
 
 def name_features(
-    paper: Paper, candidates: Sequence[Candidate], roles: Sequence[NDArray[np.float32]]
+    paper: Paper, candidates: Sequence[Candidate], roles: Sequence[NDArray[np.float32]], memory: Memory
 ) -> list[Features]:
     """`roles` holds the role classifier's answers for each candidate's mentions."""
     grid = Grid(paper)
@@ -75,6 +79,7 @@ def name_features(
         | _of_tags(candidate)
         | _of_context(paper, candidate)
         | _of_roles(paper, candidate, role)
+        | remembered(memory, candidate.spellings)
         for candidate, role in zip(candidates, roles, strict=True)
     ]
     _add_tables(rows, candidates, places)

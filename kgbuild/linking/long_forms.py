@@ -1,0 +1,43 @@
+"""When two long forms of one abbreviation say the same."""
+
+import re
+from difflib import SequenceMatcher
+
+from kgbuild.names import name_key
+
+_WORD = re.compile(r"[^\W_]+")
+_FILLER = re.compile(r"net(work)?s?|neural|models?|based|the|of|for|and|with|in|an?|from|to")
+
+
+def same_long_form(first: str, second: str) -> bool:
+    """A convolution network is a convolutional neural network; graph and global convolutions differ."""
+    first, second = _spelled_out(first, second), _spelled_out(second, first)
+    shorter, longer = sorted(map(name_key, (first, second)), key=len)
+    if shorter in longer or SequenceMatcher(None, shorter, longer).ratio() >= 0.9:
+        return True
+    fewer, more = sorted(map(_telling_words, (first, second)), key=len)
+    return bool(fewer) and all(any(_same_word(a, b) for b in more) for a in fewer)
+
+
+def share_a_word(first: str, second: str) -> bool:
+    return any(_same_word(a, b) for a in _telling_words(first) for b in _telling_words(second))
+
+
+def _spelled_out(long_form: str, other: str) -> str:
+    """Replace an abbreviation within the long form, as in "bidirectional LSTM", by the other's words for it."""
+    words = _WORD.findall(other)
+    initials = "".join(word[0].upper()[0] for word in words)
+
+    def expand(found: re.Match[str]) -> str:
+        start = initials.find(found[1])
+        return found[0] if start < 0 else " ".join(words[start : start + len(found[1])])
+
+    return re.sub(r"\b([A-Z]{2,})s?\b", expand, long_form)
+
+
+def _telling_words(long_form: str) -> list[str]:
+    return [word for word in _WORD.findall(long_form.casefold()) if not _FILLER.fullmatch(word)]
+
+
+def _same_word(first: str, second: str) -> bool:
+    return first[:6] == second[:6] or SequenceMatcher(None, first, second).ratio() >= 0.8
