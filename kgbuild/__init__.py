@@ -3,7 +3,7 @@
 The names in `__all__` are the whole public interface. Every submodule is private.
 """
 
-from kgbuild.api import query, query_text, run, train
+from kgbuild.api import annotate, evaluate, query, query_text, run, train, train_classifier, train_from_seeds
 from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.resources import VERSION
 from kgbuild.results import PaperReport, QueryResult, RunResult
@@ -16,8 +16,12 @@ __all__ = [
     "RunResult",
     "UsageError",
     "__version__",
+    "annotate",
+    "evaluate",
     "query",
     "query_text",
     "run",
     "train",
+    "train_classifier",
+    "train_from_seeds",
 ]

@@ -13,6 +13,7 @@ class Kind(StrEnum):
     DATASET = "dataset"
     TASK = "task"
     METRIC = "metric"
+    OTHER = "entity"  # of a type that the user trained a model for
 
 
 class Role(StrEnum):
@@ -21,6 +22,9 @@ class Role(StrEnum):
     MENTIONED = "mentioned"
     USED = "used"
     INTRODUCED = "introduced"
+
+
+ROLES = tuple(Role)  # the order of every array of role probabilities
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -42,6 +46,8 @@ class Name:
     role_confidence: float
     cited_year: int | None  # of the reference usually cited right after it
     quotes: tuple[Quote, ...]
+    cited_author: str | None = None  # that reference's first surname, in lower case
+    own_type: str | None = None  # the user's word for a Kind.OTHER
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,7 @@ class RunResult:
     papers: tuple[PaperReport, ...]
     counts: Mapping[str, int]
     most_used_method: str | None
+    warnings: tuple[str, ...] = ()  # on the corrections
 
     def graph(self, *, evidence: bool = False) -> "rdflib.Graph":
         """The graph as it is on disk, with the quotes too if `evidence` is set."""

@@ -32,10 +32,10 @@ def paper(*args, file_name="paper.tei.xml", **kwargs):
     return read_paper(tei(*args, **kwargs), file_name)
 
 
-def name(spelling, role=Role.USED, long_form=None, cited=None, kind=Kind.METHOD):
+def name(spelling, role=Role.USED, long_form=None, cited=None, kind=Kind.METHOD, author=None):
     spellings = (spelling, long_form) if long_form else (spelling,)
     quotes = (Quote("Method", f"About {spelling}."),)
-    return Name(kind, spellings, spelling if long_form else None, long_form, role, 0.9, 0.8, cited, quotes)
+    return Name(kind, spellings, spelling if long_form else None, long_form, role, 0.9, 0.8, cited, quotes, author)
 
 
 def reading(title, year, *names, compared=(), file_name=None, **header):

@@ -6,6 +6,7 @@ import sys
 import pytest
 from builders import EXAMPLES, ROOT
 from hypothesis import settings
+from training_data import write_data, write_encoder
 
 import kgbuild
 
@@ -40,3 +41,13 @@ def cli(tmp_path):
         return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, encoding="utf-8", check=False)
 
     return call
+
+
+@pytest.fixture
+def data(tmp_path):
+    return write_data(tmp_path / "data")
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    return write_encoder(tmp_path_factory.mktemp("encoder") / "tiny-encoder")

@@ -171,3 +171,86 @@ def test_a_shared_doi_or_generic_title_does_not_merge_papers():
     ]
     assert winners(readings) == [0, 1, 2, 3]
     assert len({node.id for node in paper_nodes(readings)}) == 4
+
+
+@pytest.mark.parametrize("spellings", [("SteinGAN", "SteinGan"), ("ResNet", "Res-Net", "Res- Net", "ResNets")])
+def test_letter_case_and_line_end_hyphens_make_no_new_node(spellings):
+    assert len(corpus_of(*map(name, spellings)).entities) == 1
+
+
+def test_near_names_stay_apart():
+    datasets = [name(one, kind=Kind.DATASET) for one in ("CIFAR", "CIFAR-10", "CIFAR-100")]
+    knowledge = corpus_of(name("Fast R-CNN"), name("Faster R-CNN"), *datasets)
+    assert len(knowledge.entities) == 5
+    assert knowledge.families == {}
+
+
+@pytest.mark.parametrize(
+    ("variant", "family"),
+    [
+        ("ResNet-50", "ResNet"),
+        ("VGG16", "VGG"),
+        ("BERT-large", "BERT"),
+        ("BERT BASE", "BERT"),
+        ("BERTLarge", "BERT"),
+        ("EfficientNet-B0", "EfficientNet"),
+        ("ViT-B/16", "ViT"),
+        ("WRN-28-10", "WRN"),
+        ("ResNeXt-101-32x4d", "ResNeXt"),
+        ("Wide ResNet 50", "Wide ResNet"),
+        ("FCN-8s", "FCN"),
+        ("GPT-2 large", "GPT-2"),
+    ],
+)
+def test_a_size_variant_points_to_its_family(variant, family):
+    families = corpus_of(name(variant), name(family)).families
+    assert {one.label: broader.label for one, broader in families.items()} == {variant: family}
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [("GPT-2", "GPT"), ("YOLOv10", "YOLO"), ("SemEval-2017", "SemEval"), ("Freebase", "Free"), ("VGG16", "VGG1")],
+)
+def test_a_version_is_no_size_variant(pair):
+    assert corpus_of(*map(name, pair)).families == {}
+
+
+def test_two_variants_make_a_family_that_no_paper_names():
+    assert sizes(corpus_of(name("VGG-16"), name("VGG-19"), name("SSD300"))) == {
+        "ssd300": 1,
+        "vgg": 0,
+        "vgg16": 1,
+        "vgg19": 1,
+    }
+
+
+def test_a_name_coined_twice_is_told_apart_by_the_cited_paper():
+    knowledge = Knowledge.of(
+        [
+            reading("first", 2016, name("DINO", OWN), authors=("A Caron",)),
+            reading("second", 2019, name("DINO", OWN), authors=("B Zhang",)),
+            reading("user 1", 2020, name("DINO", cited=2016, author="caron")),
+            reading("user 2", 2020, name("DINO", cited=2019, author="zhang")),
+            reading("user 3", 2018, name("DINO")),
+        ]
+    )
+    assert {one.id: (one.label, len(one.uses), one.dating.year) for one in knowledge.entities} == {
+        "dino": ("DINO", 3, 2016),
+        "dino--zhang2019": ("DINO (Zhang 2019)", 2, 2019),
+    }
+
+
+def test_a_later_paper_by_the_same_people_coins_nothing():
+    papers = [
+        reading("short", 2016, name("DINO", OWN), authors=("A Caron", "C Lee")),
+        reading("long", 2018, name("DINO", OWN), authors=("C Lee",)),
+    ]
+    assert sizes(Knowledge.of(papers)) == {"dino": 2}
+
+
+def test_a_makers_prefix_joins_datasets_only_if_the_same_work_is_cited():
+    def dataset(spelling, author):
+        return name(spelling, kind=Kind.DATASET, cited=2014, author=author)
+
+    assert len(corpus_of(dataset("MS COCO", "lin"), dataset("COCO", "lin")).entities) == 1
+    assert len(corpus_of(dataset("MS COCO", "lin"), dataset("COCO", "chen")).entities) == 2

@@ -12,7 +12,7 @@ from kgbuild.inference.folder import ModelFolder
 from kgbuild.inference.marked import MarkedClassifier
 from kgbuild.inference.trees import Trees
 from kgbuild.paper import Paper
-from kgbuild.usage.decision import Decided
+from kgbuild.usage.decided import Decided
 
 COMPARED = "compared"
 NOT_COMPARED = "apart"

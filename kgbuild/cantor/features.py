@@ -12,7 +12,7 @@ from kgbuild.inference.trees import Features
 from kgbuild.names import name_key
 from kgbuild.ner.grid import Grid
 from kgbuild.paper import Paper, Part
-from kgbuild.usage.decision import Decided
+from kgbuild.usage.decided import Decided
 
 _OF_EACH_NAME = (
     "is_name",

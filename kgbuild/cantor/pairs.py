@@ -11,7 +11,7 @@ from kgbuild.findings import Kind, Role
 from kgbuild.inference.marked import Marked, mark
 from kgbuild.ner.grid import Grid, Place
 from kgbuild.paper import Form, Paper
-from kgbuild.usage.decision import Decided
+from kgbuild.usage.decided import Decided
 
 _OWN_IN_PROSE = re.compile(
     r"\b(?:our(?: proposed| full| best)?|the proposed) (?:method|model|approach|system|network|framework|algorithm)s?\b"

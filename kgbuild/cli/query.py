@@ -1,6 +1,5 @@
 """kgbuild query"""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -8,6 +7,7 @@ import typer
 
 from kgbuild import api
 from kgbuild.cli.formats import Format, show
+from kgbuild.cli.options import assignments
 from kgbuild.cli.terminal import say
 from kgbuild.errors import UsageError
 from kgbuild.results import QueryResult
@@ -36,14 +36,15 @@ def query(
     ] = False,
 ) -> None:
     """Ask a graph a named question or any SPARQL query."""
+    values = assignments("--param", "NAME=VALUE", param or [])
     if list_names:
         show(_catalogue(), output_format)
     elif print_query and (given := query or source):
-        print(api.query_text(given, _values(param or [])).rstrip())
+        print(api.query_text(given, values).rstrip())
     elif source is None or query is None:
         raise UsageError("give SOURCE and QUERY, as in `kgbuild query out top-methods`; --list shows the named queries")
     else:
-        result = api.query(source, query, _values(param or []))
+        result = api.query(source, query, values)
         if limit is None:
             limit = _TABLE_ROWS if output_format is Format.TABLE else 0
         show(replace(result, rows=result.rows[: limit or None]), output_format)
@@ -51,18 +52,6 @@ def query(
             say(result.hint or "No rows.")
         elif 0 < limit < len(result.rows):
             say(f"The first {limit:,} of {len(result.rows):,} rows; --limit 0 prints all.")
-
-
-def _values(assignments: Sequence[str]) -> dict[str, str]:
-    values = {}
-    for assignment in assignments:
-        name, separator, value = assignment.partition("=")
-        if not separator:
-            raise UsageError(f"--param takes NAME=VALUE, as in --param name={assignment}")
-        if name.strip() in values:
-            raise UsageError(f"--param {name} is given twice")
-        values[name.strip()] = value.strip()
-    return values
 
 
 def _catalogue() -> QueryResult:

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from kgbuild import api
+from kgbuild.cli.options import GrobidOption, ModelOption
 from kgbuild.cli.terminal import counted, harmless, reading_progress, say
 from kgbuild.results import RunResult
 
@@ -17,20 +18,19 @@ _PROBLEMS_SHOWN = 10
 
 
 def run(
-    inputs: Annotated[
-        list[Path],
-        typer.Argument(metavar="INPUT...", help="GROBID TEI files, PDFs, or folders of them.", readable=False),
-    ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="The folder to create or add to.")],
-    grobid: Annotated[
-        str | None, typer.Option(metavar="URL", help="A GROBID server for PDFs, such as http://localhost:8070.")
-    ] = None,
-    model: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="[STAGE=]NAME_OR_DIR",
-            help="A set of models, or one stage (tagger, usage, comparisons); 'default' goes back. Repeatable.",
+    inputs: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="INPUT...",
+            help="GROBID TEI files, PDFs, or folders of them. With none, the graph of OUT's papers is written again.",
+            readable=False,
         ),
+    ] = None,
+    grobid: GrobidOption = None,
+    model: ModelOption = None,
+    corrections: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Merges, splits and other corrections; see docs/corrections.md.")
     ] = None,
     base_iri: Annotated[str | None, typer.Option(metavar="IRI", help="The namespace of papers and entities.")] = None,
     workers: Annotated[
@@ -40,15 +40,23 @@ def run(
 ) -> None:
     """Read papers and write their graph to OUT.
 
-    Running again on the same OUT adds and updates papers. OUT remembers --grobid, --model and --base-iri.
+    Running again on the same OUT adds and updates papers. OUT remembers --grobid, --model, --corrections
+    and --base-iri.
     """
     with reading_progress() as progress:
         result = api.run(
-            inputs, output, grobid=grobid, model=model or (), base_iri=base_iri, workers=workers, progress=progress
+            inputs or (),
+            output,
+            grobid=grobid,
+            model=model or (),
+            corrections=corrections,
+            base_iri=base_iri,
+            workers=workers,
+            progress=progress,
         )
     statuses = Counter[str](paper.status for paper in result.papers)
     _show_problems(result)
-    if not statuses["ok"] + statuses["duplicate"]:
+    if inputs and not statuses["ok"] + statuses["duplicate"]:
         say("Error: no input could be read.")
         raise typer.Exit(1)
     print(harmless(_summary(result, statuses)))
@@ -58,6 +66,7 @@ def run(
 
 def _show_problems(result: RunResult) -> None:
     problems = [
+        *(f"Warning: {warning}" for warning in result.warnings),
         *(f"Failed: {paper.file}: {paper.reason}" for paper in result.papers if paper.status == "failed"),
         *(f"Skipped: {paper.file}: {paper.reason}" for paper in result.papers if paper.status == "skipped"),
         *(f"Warning: {paper.file}: {warning}" for paper in result.papers for warning in paper.warnings),
@@ -72,10 +81,11 @@ def _summary(result: RunResult, statuses: Counter[str]) -> str:
     counts = result.counts
     others = [f"{statuses[status]:,} {status}" for status in ("failed", "duplicate", "skipped") if statuses[status]]
     holds = [counted(counts[f"{noun}s"], noun) for noun in ("paper", "method", "dataset")]
+    holds += [f"{counts['other_entities']:,} of your own types"] if counts["other_entities"] else []
     holds += [counted(counts["compared_pairs"], "compared pair"), counted(counts["roadmap_edges"], "roadmap edge")]
     query = [_own_command(), "query", str(result.output)]
     lines = [
-        f"Read {', '.join([counted(statuses['ok'], 'paper'), *others])}.",
+        *([f"Read {', '.join([counted(statuses['ok'], 'paper'), *others])}."] if statuses else []),
         f"{result.output / 'graph.ttl'} holds {', '.join(holds)}.",
         "",
         "Try next:",

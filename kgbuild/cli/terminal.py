@@ -1,5 +1,6 @@
 """Messages and progress, on standard error."""
 
+import logging
 import re
 import sys
 import time
@@ -17,6 +18,15 @@ def harmless(text: str) -> str:
 
 def say(message: str) -> None:
     print(harmless(message), file=sys.stderr)
+
+
+def show_log() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    log = logging.getLogger("kgbuild")
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False
 
 
 def counted(number: int, noun: str) -> str:

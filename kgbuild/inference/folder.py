@@ -30,6 +30,12 @@ class ModelFolder:
         if found_stage != stage:
             raise KgbuildError(f"{path} holds a {found_stage} model, not a {stage} model")
 
+    @property
+    def architecture(self) -> str | None:
+        """None for the stage's default design."""
+        found: str | None = self._description.get("settings", {}).get("architecture")
+        return found
+
     def setting(self, name: str) -> Any:
         try:
             return self._description["settings"][name]
@@ -40,7 +46,10 @@ class ModelFolder:
     def version(self) -> str:
         """A digest of all that affects results."""
         digest = hashlib.sha256(json.dumps(self._description.get("settings"), sort_keys=True).encode())
-        for file in sorted({*self.path.glob("*.onnx"), *self.path.glob("*.json")} - {self.path / DESCRIPTION}):
+        for file in sorted(
+            {*self.path.glob("*.onnx"), *self.path.glob("*.json"), *self.path.glob("*.crfsuite")}
+            - {self.path / DESCRIPTION}
+        ):
             digest.update(file.read_bytes())
         return digest.hexdigest()[:12]
 

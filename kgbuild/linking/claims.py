@@ -18,6 +18,7 @@ class Claim:
     name_confidence: float
     role_confidence: float
     quotes: tuple[Quote, ...]
+    corrected: bool
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,15 @@ def claims(entities: Sequence[Entity]) -> Iterator[Claim]:
     for entity in entities:
         for paper, uses in groupby(entity.uses, key=lambda use: use.paper):
             options = []
-            for name in (use.name for use in uses):
+            for use in uses:
+                name = use.name
                 overruled = name.role is Role.INTRODUCED and paper not in entity.introduced_by
                 retyped = name.kind is not entity.kind and not {name.kind, entity.kind} <= {Kind.METHOD, Kind.DATASET}
-                role = Role.MENTIONED if overruled or retyped else name.role
-                options.append(Claim(paper, entity, role, name.name_confidence, name.role_confidence, name.quotes))
-            yield max(options, key=lambda claim: (list(Role).index(claim.role), claim.role_confidence))
+                unfit = name.role is Role.INTRODUCED and entity.kind not in (Kind.METHOD, Kind.DATASET)
+                role = Role.MENTIONED if overruled or retyped or unfit else name.role
+                confidences = name.name_confidence, name.role_confidence
+                options.append(Claim(paper, entity, role, *confidences, name.quotes, use.corrected))
+            yield max(options, key=lambda claim: (claim.corrected, list(Role).index(claim.role), claim.role_confidence))
 
 
 def rivalries(papers: Sequence[PaperNode], entities: Sequence[Entity]) -> list[Rivalry]:

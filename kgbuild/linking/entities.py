@@ -4,12 +4,14 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from kgbuild.findings import Kind
+from kgbuild.linking.origins import apart_by_origin, joined_by_origin, origin
 from kgbuild.linking.papers import PaperNode
 from kgbuild.linking.senses import Use, things
-from kgbuild.linking.years import Dating, dating, introducers
+from kgbuild.linking.years import Basis, Dating, dating, introducers
 from kgbuild.names import name_key, spelling_key
 
 _PLAIN_PLURAL = re.compile(r"[A-Z]{2}s$|Nets$|[nN]etworks$")
@@ -25,16 +27,37 @@ class Entity:
     dating: Dating | None
     introduced_by: frozenset[int]
     uses: tuple[Use, ...]
+    former_iris: tuple[tuple[Kind, str], ...] = ()  # of nodes that a correction merged or retyped into this one
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(map(name_key, (self.label, *self.aliases)))
+
+    @property
+    def own_types(self) -> list[str]:
+        return sorted({use.name.own_type for use in self.uses if use.name.own_type and self.kind is Kind.OTHER})
+
+
+def with_uses(entity: Entity, uses: Iterable[Use]) -> Entity:
+    """The entity with all that follows from other uses. What the user set stays."""
+    ordered = tuple(sorted(uses, key=lambda use: use[:2]))
+    before, now = ({one for use in some for one in use.name.spellings} for some in (entity.uses, ordered))
+    aliases = tuple(sorted(((set(entity.aliases) - before) | now) - {entity.label}))
+    introduced_by, year = introducers(ordered), None
+    if entity.kind in (Kind.METHOD, Kind.DATASET):
+        corrected = entity.dating and entity.dating.basis is Basis.CORRECTED
+        year = entity.dating if corrected else dating(ordered, introduced_by)
+    return replace(entity, aliases=aliases, dating=year, introduced_by=introduced_by, uses=ordered)
 
 
 def link(papers: Sequence[PaperNode]) -> list[Entity]:
     uses = [
-        Use(number, index, paper.findings.header.year, name)
+        Use(number, index, paper.findings.header.year, name, _surnames(paper))
         for number, paper in enumerate(papers)
         for index, name in enumerate(paper.findings.names)
     ]
     # The plain identifier goes to the commoner homonym, or to the one with no long form to tell it by.
-    groups = sorted(things(uses), key=lambda group: (_long_form(group[1]) is not None, -len(group[1])))
+    groups = sorted(_things(uses), key=lambda group: (_long_form(group[1]) is not None, -len(group[1])))
     taken: set[tuple[Kind, str]] = set()
     named = [_identify(kind, group, taken) for kind, group in groups]
     entities: list[Entity] = []
@@ -45,12 +68,18 @@ def link(papers: Sequence[PaperNode]) -> list[Entity]:
         singulars = [alias[:-1] for alias in aliases if _PLAIN_PLURAL.search(alias)]
         merged = sorted({key for key in map(spelling_key, aliases + singulars) if key and (kind, key) not in taken})
         taken.update((kind, key) for key in merged)
-        introduced_by = introducers(group)
-        year = dating(group, introduced_by) if kind in (Kind.METHOD, Kind.DATASET) else None
-        entities.append(
-            Entity(kind, identifier, label, tuple(aliases), tuple(merged), year, introduced_by, tuple(group))
-        )
+        entities.append(with_uses(Entity(kind, identifier, label, (), tuple(merged), None, frozenset(), ()), group))
     return sorted(entities, key=lambda entity: (entity.kind, entity.id))
+
+
+def _surnames(paper: PaperNode) -> tuple[str, ...]:
+    return tuple(author.split()[-1].casefold() for author in paper.findings.header.authors if author.strip())
+
+
+def _things(uses: Sequence[Use]) -> list[tuple[Kind, list[Use]]]:
+    groups = [(kind, part) for kind, group in things(uses) for part in apart_by_origin(group)]
+    datasets = joined_by_origin([group for kind, group in groups if kind is Kind.DATASET])
+    return [one for one in groups if one[0] is not Kind.DATASET] + [(Kind.DATASET, group) for group in datasets]
 
 
 def _identify(kind: Kind, uses: Sequence[Use], taken: set[tuple[Kind, str]]) -> tuple[str, str]:
@@ -63,6 +92,9 @@ def _identify(kind: Kind, uses: Sequence[Use], taken: set[tuple[Kind, str]]) -> 
     if (kind, identifier) in taken and (long_form := _long_form(uses)):
         identifier += f"--{spelling_key(long_form)}"
         label = f"{label} ({long_form})" if is_short else label
+    elif (kind, identifier) in taken and (work := origin(uses)):
+        identifier += f"--{spelling_key(work[0])}{work[1]}"
+        label = f"{label} ({work[0].title()} {work[1]})"
     while (kind, identifier) in taken:
         identifier += f"--{hashlib.sha256(label.encode()).hexdigest()[:6]}"
     taken.add((kind, identifier))

@@ -25,6 +25,8 @@ class Use(NamedTuple):
     position: int  # among that paper's names
     paper_year: int | None
     name: Name
+    authors: tuple[str, ...] = ()  # the paper's, by surname in lower case
+    corrected: bool = False  # the user set the role
 
     @property
     def key(self) -> str:

@@ -13,6 +13,7 @@ class Basis(StrEnum):
     INTRODUCED = "introduced"
     CITED = "cited"
     FIRST_SEEN = "first-seen"
+    CORRECTED = "corrected"
 
 
 class Dating(NamedTuple):
@@ -23,6 +24,8 @@ class Dating(NamedTuple):
 def introducers(uses: Sequence[Use]) -> frozenset[int]:
     """The papers whose claim to introduce the thing survives what the other papers say of it."""
     claims = [use for use in uses if use.name.role is Role.INTRODUCED]
+    if confirmed := frozenset(claim.paper for claim in claims if claim.corrected):
+        return confirmed
     first_year = min(filter(None, (claim.paper_year for claim in claims)), default=None)
     return frozenset(
         claim.paper

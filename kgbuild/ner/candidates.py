@@ -12,7 +12,7 @@ from kgbuild.names import name_key, without_generic_noun
 from kgbuild.ner.abbreviations import definitions
 from kgbuild.ner.occurrences import NameFinder
 from kgbuild.ner.tagger import Tagged
-from kgbuild.paper import Form, Paper, Passage
+from kgbuild.paper import Citation, Form, Paper, Passage
 
 _EDGE = " .,;:|¶'\"“”‘’-–_/†‡§=&"
 _CITATION_OR_ASIDE = re.compile(r" ?\[.*| \(.*|\([^)]*$")
@@ -30,10 +30,14 @@ class Mention:
     end: int
     text: str
     scores: NDArray[np.float32]  # the tagger's, by channel
+    roles: NDArray[np.float32]  # the tagger's guess, in the order of ROLES
     tagged: bool  # the tagger chose just this span
     nested: bool  # it overlaps a span that the tagger chose for another name
-    cited: bool
-    cited_year: int | None
+    citation: Citation | None  # the mark right after it
+
+    @property
+    def cited(self) -> bool:
+        return self.citation is not None
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ def name_candidates(paper: Paper, tagged: Tagged) -> list[Candidate]:
     defined = [pair for passage in paper.passages for pair in definitions(passage)]
     guesses = [
         *(tagged.stream.text[start:end] for start, end in tagged.spans(["method", "dataset"], 0.08)),
-        *(tagged.stream.text[start:end] for start, end in tagged.spans(["loose_method", "loose_dataset"], 0.5)),
+        *(tagged.stream.text[start:end] for start, end in tagged.spans(["scier_method", "scier_dataset"], 0.5)),
         *(form for pair in defined for form in pair),
         *_row_labels(paper),
     ]
@@ -60,9 +64,17 @@ def name_candidates(paper: Paper, tagged: Tagged) -> list[Candidate]:
 def topic_candidates(paper: Paper, tagged: Tagged) -> list[Candidate]:
     """Possible tasks and metrics."""
     likely = [*tagged.spans(["task"], 0.5), *tagged.spans(["metric"], 0.5)]
-    keys = {name_key(tagged.stream.text[start:end]) for start, end in likely}
+    guesses = [tagged.stream.text[start:end] for start, end in tagged.spans(["own_task", "own_metric"], 0.15)]
+    keys = {name_key(text) for text in (*guesses, *(tagged.stream.text[start:end] for start, end in likely))}
     defined = [pair for passage in paper.passages for pair in definitions(passage) if name_key(pair[1]) in keys]
-    return _candidates(paper, tagged, likely, [short for short, _ in defined], defined)
+    return _candidates(paper, tagged, likely, guesses + [short for short, _ in defined], defined)
+
+
+def candidates_at(paper: Paper, tagged: Tagged, spans: list[tuple[int, int]]) -> list[Candidate]:
+    """The names that stand at these spans of the stream, with their short and long forms."""
+    keys = {name_key(tagged.stream.text[start:end]) for start, end in spans}
+    defined = [pair for passage in paper.passages for pair in definitions(passage) if keys & set(map(name_key, pair))]
+    return _candidates(paper, tagged, spans, [form for pair in defined for form in pair], defined)
 
 
 def _row_labels(paper: Paper) -> Iterator[str]:
@@ -101,23 +113,24 @@ def _candidates(
     by_key: dict[str, list[Mention]] = defaultdict(list)
     for start, end, name in (*NameFinder(names).find(text), *NameFinder(guessed).find(text)):
         segment = tagged.stream.segment_at(start)
-        scores = tagged.within[tagged.pieces.covering(start, end)]
-        if end > segment.end or text.startswith((" et al", " et. al"), end) or not len(scores):
+        pieces = tagged.pieces.covering(start, end)
+        if end > segment.end or text.startswith((" et al", " et. al"), end) or pieces.start >= pieces.stop:
             continue
         exact = start in chosen_ends and list(_cleaned([text[start : chosen_ends[start]]])) == [text[start:end]]
         nested = not exact and bool(chosen[start:end].any())
         low, high = start - segment.start + segment.offset, end - segment.start + segment.offset
-        cited, year = _citation_after(paper.passages[segment.passage], high)
-        mention = Mention(segment.passage, low, high, text[start:end], scores.mean(0), exact, nested, cited, year)
+        citation = _citation_after(paper.passages[segment.passage], high)
+        scores, roles = tagged.within[pieces].mean(0), tagged.roles[pieces].mean(0)
+        mention = Mention(segment.passage, low, high, text[start:end], scores, roles, exact, nested, citation)
         by_key[name_key(name)].append(mention)
     return _with_abbreviations_joined(paper, by_key, defined)
 
 
-def _citation_after(passage: Passage, end: int) -> tuple[bool, int | None]:
+def _citation_after(passage: Passage, end: int) -> Citation | None:
     for citation in passage.citations:
         if citation.start >= end and _CITED_NEXT.fullmatch(passage.text[end : citation.start].rstrip("([")):
-            return True, citation.year
-    return False, None
+            return citation
+    return None
 
 
 def _with_abbreviations_joined(

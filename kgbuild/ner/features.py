@@ -1,4 +1,4 @@
-"""What the per-paper decision knows about a candidate name."""
+"""What the per-paper decisions know about a candidate name."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,14 +8,14 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
+from kgbuild.findings import ROLES
 from kgbuild.inference.trees import Features
 from kgbuild.names import name_key, spelling_key
 from kgbuild.ner.candidates import Candidate
 from kgbuild.ner.grid import Grid, Place
+from kgbuild.ner.memory import Memory, remembered
 from kgbuild.ner.tagger import CHANNELS
 from kgbuild.paper import Form, Paper, Part
-from kgbuild.usage.memory import Memory, remembered
-from kgbuild.usage.roles import ROLES
 
 
 def _compiled(**patterns: str) -> dict[str, re.Pattern[str]]:
@@ -68,19 +68,16 @@ _IN_SPELLING = {
 }
 
 
-def name_features(
-    paper: Paper, candidates: Sequence[Candidate], roles: Sequence[NDArray[np.float32]], memory: Memory
-) -> list[Features]:
-    """`roles` holds the role classifier's answers for each candidate's mentions."""
+def name_features(paper: Paper, candidates: Sequence[Candidate], memory: Memory) -> list[Features]:
     grid = Grid(paper)
     places = [[p for m in c.mentions if (p := grid.place(m.passage, m.start, m.end))] for c in candidates]
     rows = [
         _of_spelling(candidate)
         | _of_tags(candidate)
         | _of_context(paper, candidate)
-        | _of_roles(paper, candidate, role)
+        | role_features(paper, candidate, np.array([mention.roles for mention in candidate.mentions]))
         | remembered(memory, candidate.spellings)
-        for candidate, role in zip(candidates, roles, strict=True)
+        for candidate in candidates
     ]
     _add_tables(rows, candidates, places)
     _add_neighbours(rows, paper, candidates)
@@ -109,6 +106,9 @@ def _of_tags(candidate: Candidate) -> dict[str, float]:
     return features | {
         "mean_name": features["mean_method"] + features["mean_dataset"],
         "method_over_dataset": features["mean_method"] - features["mean_dataset"],
+        "max_name": float(scores[:, :2].sum(1).max()),
+        "min_name": float(scores[:, :2].sum(1).min()),
+        "sum_name": float(scores[:, :2].sum()),
         "mentions": len(scores),
         "tagged": sum(mention.tagged for mention in candidate.mentions),
         "share_tagged": fmean(mention.tagged for mention in candidate.mentions),
@@ -137,7 +137,8 @@ def _of_context(paper: Paper, candidate: Candidate) -> dict[str, float]:
     }
 
 
-def _of_roles(paper: Paper, candidate: Candidate, roles: NDArray[np.float32]) -> dict[str, float]:
+def role_features(paper: Paper, candidate: Candidate, roles: NDArray[np.float32]) -> dict[str, float]:
+    """`roles` holds a row of probabilities for each mention."""
     in_prose = roles[[paper.passages[mention.passage].form is not Form.ROW for mention in candidate.mentions]]
     features = {}
     for column, role in enumerate(ROLES):
@@ -165,7 +166,7 @@ def _add_tables(rows: list[dict[str, float]], candidates: Sequence[Candidate], p
         own_columns = sorted({(place.table, place.column) for place in own if place.scored})
         others = [(other, cited) for column in own_columns for other, cited in columns[column] if other != index]
         row["column_cited"] = fmean(cited for _, cited in others) if others else -1
-        for feature in ("mean_method", "mean_dataset"):
+        for feature in ("mean_method", "mean_dataset", "mean_borderline", "mean_introduced", "mean_metric"):
             row[f"column_{feature}"] = fmean(rows[other][feature] for other, _ in others) if others else -1
 
 
@@ -193,16 +194,21 @@ def _add_relatives(rows: list[dict[str, float]], candidates: Sequence[Candidate]
         for feature in ("mentions", "max_introduced", "max_used"):
             row[f"base_{feature}"] = max((base[feature] for base in bases), default=0)
             row[f"longer_{feature}"] = max((name[feature] for name in longer), default=0)
+        row["base_is_name"] = max((base["mean_name"] for base in bases), default=0)
+        row["base_remembered"] = max((base["remembered"] for base in bases), default=0)
 
 
 def _add_standing(rows: list[dict[str, float]], paper: Paper, candidates: Sequence[Candidate]) -> None:
     """The name against the paper's other names and its references."""
     titles = " ".join(spelling_key(reference.title) for reference in paper.references)
     likely = [row for row in rows if row["mean_name"] > 0.4]
+    citations = sum(len(passage.citations) for passage in paper.passages)
     table_rows = sum(passage.part is Part.TABLE for passage in paper.passages)
     for row, candidate in zip(rows, candidates, strict=True):
         longest = max(map(name_key, candidate.spellings), key=len)
         row["in_reference_titles"] = titles.count(longest) if len(longest) > 4 else -1
         row["paper_table_rows"] = table_rows
+        row["paper_names"] = len(likely)
+        row["paper_citations"] = citations
         for feature in ("mentions", "sum_introduced"):
             row[f"rank_{feature}"] = min(30, sum(other[feature] > row[feature] for other in likely))

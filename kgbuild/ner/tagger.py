@@ -9,8 +9,21 @@ from numpy.typing import NDArray
 from kgbuild.inference.folder import ModelFolder
 from kgbuild.ner.stream import Pieces, Stream
 
-# The loose channels follow the public sets, which also tag phrases that nobody would look up.
-CHANNELS = ("method", "dataset", "task", "metric", "loose_method", "loose_dataset")
+CHANNELS = (
+    "method",  # a name that a researcher would look up
+    "dataset",
+    "borderline",  # software, ablation labels and generic techniques
+    "task",
+    "metric",
+    "own_task",  # of the paper's own experiments
+    "own_metric",
+    "scier_method",  # the public sets also tag phrases that nobody would look up
+    "scier_dataset",
+    "scier_task",
+    "scirex_method",
+    "scirex_dataset",
+)
+ROLE_CHANNEL = "role"  # its three values are those of ROLES; the others' are outside, begin and continue
 
 _CHUNK = 2048  # pieces per call
 _OVERLAP = 32  # more than the network sees to either side
@@ -22,6 +35,15 @@ class Tagged:
     pieces: Pieces
     begin: NDArray[np.float32]  # by piece and channel
     within: NDArray[np.float32]  # begin or continue
+    roles: NDArray[np.float32]  # by piece: the role in the whole paper of a name that stands here
+
+    @classmethod
+    def of(cls, stream: Stream, pieces: Pieces, tags: NDArray[np.float32], channels: Sequence[str]) -> "Tagged":
+        """A model lists its channels, so that a new channel never breaks an old model."""
+        absent = np.broadcast_to(np.array([1, 0, 0], dtype=np.float32), (len(tags), 3))
+        by_name = {channel: tags[:, column] for column, channel in enumerate(channels)}
+        known = np.stack([by_name.get(channel, absent) for channel in CHANNELS], 1)
+        return cls(stream, pieces, known[..., 1], 1 - known[..., 0], by_name.get(ROLE_CHANNEL, absent))
 
     def spans(self, channels: Sequence[str], threshold: float) -> Iterator[tuple[int, int]]:
         """Spans of the stream that are a name in any of the channels, in whole words."""
@@ -48,12 +70,13 @@ class Tagger:
     def __init__(self, folder: ModelFolder) -> None:
         self._session = folder.session("tagger")
         self._tokenizer = folder.tokenizer()
+        self._channels: list[str] = folder.setting("channels")
 
     def __call__(self, stream: Stream) -> Tagged:
         pieces = Pieces.of(stream.text, self._tokenizer)
-        tags = np.zeros((len(pieces.ids), len(CHANNELS), 3), dtype=np.float32)  # outside, begin, continue
+        tags = np.zeros((len(pieces.ids), len(self._channels), 3), dtype=np.float32)
         for start in range(0, len(tags), _CHUNK):
             seen = slice(max(0, start - _OVERLAP), start + _CHUNK + _OVERLAP)
             (chunk,) = self._session.run(None, {"ids": pieces.ids[None, seen], "shapes": pieces.shapes[None, seen]})
             tags[start : start + _CHUNK] = chunk[0, start - seen.start :][:_CHUNK]
-        return Tagged(stream, pieces, tags[..., 1], 1 - tags[..., 0])
+        return Tagged.of(stream, pieces, tags, self._channels)

@@ -1,32 +1,50 @@
 """Paper to Findings: the stages, wired together."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
 
 from kgbuild.cantor.decision import ComparisonModel
-from kgbuild.findings import Findings
+from kgbuild.findings import Comparison, Findings
 from kgbuild.inference.folder import ModelFolder
-from kgbuild.ner.candidates import name_candidates, topic_candidates
+from kgbuild.ner.crf import CRF, CrfNames
+from kgbuild.ner.decision import Named, NameModel
 from kgbuild.ner.stream import Stream
-from kgbuild.ner.tagger import Tagger
+from kgbuild.ner.tagger import Tagged, Tagger
 from kgbuild.paper import Paper
-from kgbuild.usage.decision import UsageModel
-from kgbuild.usage.topics import topics
+from kgbuild.pipeline.models import Models
+from kgbuild.usage.decided import Decided, MentionRoles
+from kgbuild.usage.decision import UsageModel, majority_vote
+from kgbuild.usage.published import CLASSIFIERS, PublishedRoles
+from kgbuild.usage.roles import RoleModel
+from kgbuild.usage.topics import TopicModel
 
 
 class Analyser:
     """Safe to call from several threads."""
 
-    def __init__(self, folders: Mapping[str, ModelFolder]) -> None:
+    def __init__(self, models: Models) -> None:
+        folders = models.folders
+        seeded = folders["names"].architecture == CRF
         self._tagger = Tagger(folders["tagger"])
-        self._usage = UsageModel(folders["usage"])
+        self._names: Callable[[Paper, Tagged], list[Named]] = (CrfNames if seeded else NameModel)(folders["names"])
+        self._topics = None if seeded else TopicModel(folders["names"])
+        self._roles = _role_model(folders["roles"])
+        self._usage = UsageModel(folders["usage"]) if "usage" in folders else majority_vote
         self._comparisons = ComparisonModel(folders["comparisons"])
 
     def __call__(self, paper: Paper) -> Findings:
-        tagged = self._tagger(Stream.of(paper.passages))
-        decided = self._usage(paper, name_candidates(paper, tagged))
-        names = [one.name for one in decided]
-        names += list(topics(paper, topic_candidates(paper, tagged), names))
-        comparisons = self._comparisons(paper, decided)
+        decided, comparisons = self.in_detail(paper)
         digest = hashlib.sha256("\n".join(passage.text for passage in paper.passages).encode()).hexdigest()
-        return Findings(paper.header, digest, tuple(names), tuple(comparisons), paper.warnings)
+        return Findings(paper.header, digest, tuple(one.name for one in decided), tuple(comparisons), paper.warnings)
+
+    def in_detail(self, paper: Paper) -> tuple[list[Decided], list[Comparison]]:
+        """Each name with all its mentions, and the comparisons, which point into that list."""
+        tagged = self._tagger(Stream.of(paper.passages))
+        names = self._names(paper, tagged)
+        decided = self._usage(paper, names, self._roles(paper, names))
+        topics = list(self._topics(paper, tagged, decided)) if self._topics else []
+        return decided + topics, self._comparisons(paper, decided)
+
+
+def _role_model(folder: ModelFolder) -> Callable[[Paper, Sequence[Named]], list[MentionRoles]]:
+    return PublishedRoles(folder) if folder.architecture in CLASSIFIERS else RoleModel(folder)

@@ -1,13 +1,18 @@
 """The files that a run's inputs stand for."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from kgbuild.errors import PaperError
-from kgbuild.extractors.formats import LARGEST_INPUT, unpacked
+from kgbuild.errors import KgbuildError, PaperError
+from kgbuild.extractors.formats import LARGEST_INPUT, is_pdf, read_paper, unpacked
+from kgbuild.extractors.grobid import Grobid
+from kgbuild.paper import Paper
 from kgbuild.pipeline.outputs import OUTPUT_FILES
+
+log = logging.getLogger(__name__)
 
 _PAPER_ENDINGS = (".xml", ".tei", ".pdf", ".gz", ".tgz", ".xz", ".bz2", ".zip", ".tar")
 
@@ -48,6 +53,33 @@ class Input:
 
     def _is_locked(self) -> bool:
         return not os.access(self.path, os.R_OK | os.X_OK)
+
+
+def as_tei(content: bytes, grobid: Grobid | None) -> bytes:
+    if not is_pdf(content):
+        return content
+    if not grobid:
+        raise PaperError("a PDF needs a GROBID server: add --grobid URL (docs/input.md says how to start one)")
+    return grobid.tei(content)
+
+
+def paper_in(file: Input, grobid: Grobid | None = None) -> Paper:
+    """For commands that keep no state."""
+    try:
+        if file.path.is_dir():
+            raise PaperError("a folder, where a paper was expected")
+        return read_paper(as_tei(file.content(), grobid), file.name)
+    except PaperError as error:
+        raise KgbuildError(f"{printable(str(file.path))}: {error}") from error
+
+
+def readable_papers(paths: Iterable[Path], output: Path) -> Iterator[Paper]:
+    for file in find_inputs(paths, output):
+        try:
+            yield paper_in(file)
+        except KgbuildError as error:
+            if file.claims_to_be_a_paper:
+                log.warning("left out %s", error)
 
 
 def find_inputs(paths: Iterable[Path], output: Path) -> list[Input]:

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kgbuild.errors import PaperError
-from kgbuild.extractors.formats import is_pdf, read_paper
+from kgbuild.extractors.formats import read_paper
 from kgbuild.extractors.grobid import Grobid
 from kgbuild.findings import Findings
-from kgbuild.inference.folder import ModelFolder
 from kgbuild.linking.papers import marks_of_identity
 from kgbuild.pipeline.analyser import Analyser
-from kgbuild.pipeline.inputs import Input
+from kgbuild.pipeline.inputs import Input, as_tei
+from kgbuild.pipeline.models import Models
 from kgbuild.pipeline.state import Record, State
 
 
@@ -28,16 +28,16 @@ class _Outcome(NamedTuple):
     failure: str | None
 
 
-def _analysis_version(models: Mapping[str, ModelFolder]) -> str:
+def _analysis_version(models: Models) -> str:
     """Covers the code as well, so that no upgrade leaves stale findings."""
-    digest = hashlib.sha256("".join(folder.version for folder in models.values()).encode())
+    digest = hashlib.sha256("".join(models.versions.values()).encode())
     for source in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 
 
 class Intake:
-    def __init__(self, state: State, models: Mapping[str, ModelFolder], grobid: Grobid | None, workers: int) -> None:
+    def __init__(self, state: State, models: Models, grobid: Grobid | None, workers: int) -> None:
         self._state = state
         self._analyse = Analyser(models)
         self._version = _analysis_version(models)
@@ -99,11 +99,7 @@ class Intake:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _read(self, job: _Job) -> tuple[bytes, Findings]:
-        tei = job.content
-        if is_pdf(tei):
-            if not self._grobid:
-                raise PaperError("a PDF needs a GROBID server: add --grobid URL (docs/input.md says how to start one)")
-            tei = self._grobid.tei(tei)
+        tei = as_tei(job.content, self._grobid)
         return tei, self._analyse(read_paper(tei, job.record.name))
 
     def _keep(self, record: Record, future: Future[tuple[bytes, Findings]]) -> _Outcome:

@@ -44,7 +44,7 @@ def paper_reports(
 
 
 def _warnings(findings: Findings) -> tuple[str, ...]:
-    if any(name.kind in (Kind.METHOD, Kind.DATASET) for name in findings.names):
+    if any(name.kind in (Kind.METHOD, Kind.DATASET, Kind.OTHER) for name in findings.names):
         return findings.warnings
     return (*findings.warnings, "the text was read, but no method or dataset was found in it")
 
@@ -54,7 +54,8 @@ def counts(knowledge: Knowledge) -> dict[str, int]:
     uses = Counter(claim.entity.kind for claim in knowledge.claims if claim.role is Role.USED)
     return {
         "papers": len(knowledge.papers),
-        **{f"{kind}s": kinds[kind] for kind in Kind},
+        **{f"{kind}s": kinds[kind] for kind in Kind if kind is not Kind.OTHER},
+        "other_entities": kinds[Kind.OTHER],
         "used_methods": uses[Kind.METHOD],
         "used_datasets": uses[Kind.DATASET],
         "compared_pairs": len(knowledge.rivalries),
@@ -72,6 +73,7 @@ def report_json(result: RunResult, model_versions: Mapping[str, str]) -> bytes:
         "kgbuild": VERSION,
         "models": model_versions,
         "counts": result.counts,
+        "warnings": result.warnings,
         "papers": [asdict(paper) for paper in result.papers],
     }
     return (json.dumps(report, indent=2, ensure_ascii=False) + "\n").encode()

@@ -5,15 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
+from kgbuild.corrections.lines import parse
 from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.extractors.grobid import Grobid
 from kgbuild.linking.papers import Reading, winners
 from kgbuild.pipeline import report
+from kgbuild.pipeline.corrections import FILE, TEXT, corrections_settings, read_again
 from kgbuild.pipeline.inputs import find_inputs
 from kgbuild.pipeline.intake import Intake
 from kgbuild.pipeline.models import chosen_models, open_models
 from kgbuild.pipeline.outputs import REPORT_FILE, check_is_ours, publish
-from kgbuild.pipeline.state import State, open_state
+from kgbuild.pipeline.state import STATE_FOLDER, State, open_state
 from kgbuild.rdf.iris import DEFAULT_BASE, Iris
 from kgbuild.rdf.mapper import Mapper
 from kgbuild.rdf.turtle import EVIDENCE_FILE, GRAPH_FILE, write_turtle
@@ -31,6 +33,7 @@ def run_pipeline(
     *,
     grobid: str | None,
     models: Sequence[str],
+    corrections: str | None,
     base_iri: str | None,
     workers: int | None,
     progress: Progress,
@@ -42,7 +45,11 @@ def run_pipeline(
         changed["base_iri"] = Iris(base_iri).base
     if grobid is not None:
         changed["grobid"] = grobid and Grobid(grobid).url
+    if corrections is not None:
+        changed |= corrections_settings(corrections)
     check_is_ours(output)
+    if not paths and not (output / STATE_FOLDER).is_dir():
+        raise UsageError(f"give papers to read: {output} holds none from an earlier run")
     try:
         with open_state(output) as state:
             threads = workers or min(os.cpu_count() or 1, _MOST_WORKERS)
@@ -55,27 +62,31 @@ def _run(
     paths: Sequence[Path], output: Path, state: State, settings: Mapping[str, str], workers: int, progress: Progress
 ) -> RunResult:
     models = open_models(settings)
+    edited, warnings = read_again(settings)
+    settings = {**settings, **edited}
+    corrections = parse(settings.get(TEXT, ""), Path(settings.get(FILE, "")).name)
     intake = Intake(state, models, Grobid(settings["grobid"]) if settings.get("grobid") else None, workers)
     inputs = find_inputs(paths, output)
-    if any(one.path.is_file() for one in inputs):  # a mistyped input changes nothing
+    if not paths or any(one.path.is_file() for one in inputs):  # a mistyped input changes nothing
         state.remember(settings)
     failures = intake.take(inputs, progress)
 
     records = intake.current_records()
     readings = [Reading(one.name, state.findings(one.path), not os.path.exists(one.path)) for one in records]
     chosen = winners(readings)
-    knowledge = Knowledge.of([readings[index] for index in sorted(set(chosen))])
+    knowledge = Knowledge.of([readings[index] for index in sorted(set(chosen))], corrections)
     result = RunResult(
         output=output,
         papers=report.paper_reports(inputs, failures, [one.path for one in records], readings, chosen),
         counts=report.counts(knowledge),
         most_used_method=report.most_used_method(knowledge),
+        warnings=(*warnings, *knowledge.warnings),
     )
-    versions = {stage: folder.version for stage, folder in models.items()}
+    versions = models.versions
     iris = Iris(settings.get("base_iri", DEFAULT_BASE))
     mapper = Mapper(knowledge, iris, versions)
     writers: dict[str, Callable[[BinaryIO], object]] = {}
-    if any(one.key not in failures for one in inputs):  # else the graph stays as it was
+    if not paths or any(one.key not in failures for one in inputs):  # else the graph stays as it was
         writers[EVIDENCE_FILE] = lambda file: write_turtle(mapper.evidence(), iris, file)
         writers[GRAPH_FILE] = lambda file: write_turtle(mapper.graph(), iris, file)
     writers[REPORT_FILE] = lambda file: file.write(report.report_json(result, versions))

@@ -20,6 +20,7 @@ _USES = {
     Kind.DATASET: ":used_datasets",
     Kind.TASK: ":addressesTask",
     Kind.METRIC: ":reportsMetric",
+    Kind.OTHER: ":used_entities",
 }
 
 _Value = NamedNode | Literal | str | int | None
@@ -29,6 +30,7 @@ class _Fact(NamedTuple):
     triple: Triple
     confidence: float
     quotes: list[tuple[int, Quote]]  # each with its paper
+    corrected: bool = False
 
 
 def _describe(subject: NamedNode, *statements: tuple[str, _Value]) -> Iterator[Triple]:
@@ -106,11 +108,11 @@ class Mapper:
             ("skos:prefLabel", entity.label),
             *(("skos:altLabel", alias) for alias in entity.aliases),
             *(((":year", entity.dating.year), (":yearBasis", entity.dating.basis.value)) if entity.dating else ()),
+            *((":entityType", own_type) for own_type in entity.own_types),
+            ("skos:broader", self._entities[family] if (family := self._knowledge.families.get(entity)) else None),
         )
-        for merged in entity.merged_ids:
-            yield from _describe(
-                self._iris.named(entity.kind, merged), ("dcterms:isReplacedBy", self._entities[entity])
-            )
+        for kind, merged in sorted({*entity.former_iris, *((entity.kind, one) for one in entity.merged_ids)}):
+            yield from _describe(self._iris.named(kind, merged), ("dcterms:isReplacedBy", self._entities[entity]))
 
     def _every_fact(self) -> Iterator[_Fact]:
         for claim in self._knowledge.claims:
@@ -121,10 +123,10 @@ class Mapper:
     def _facts_of(self, claim: Claim) -> Iterator[_Fact]:
         paper, entity = self._papers[claim.paper], self._entities[claim.entity]
         quotes = [(claim.paper, quote) for quote in claim.quotes]
-        yield _Fact(Triple(paper, term(":mentions"), entity), claim.name_confidence, quotes)
+        yield _Fact(Triple(paper, term(":mentions"), entity), claim.name_confidence, quotes, claim.corrected)
         if claim.role is not Role.MENTIONED:
             predicate = ":introduces" if claim.role is Role.INTRODUCED else _USES[claim.entity.kind]
-            yield _Fact(Triple(paper, term(predicate), entity), claim.role_confidence, quotes)
+            yield _Fact(Triple(paper, term(predicate), entity), claim.role_confidence, quotes, claim.corrected)
 
     def _edges(self) -> Iterator[tuple[_Fact, Rivalry]]:
         def edge(source: Entity, predicate: str, target: Entity, rivalry: Rivalry) -> tuple[_Fact, Rivalry]:
@@ -147,6 +149,7 @@ class Mapper:
             ("rdf:predicate", predicate),
             ("rdf:object", value),
             (":confidence", Literal(f"{fact.confidence:.2f}", datatype=term("xsd:decimal"))),
+            (":corrected", True if fact.corrected else None),
             *more,
         )
 

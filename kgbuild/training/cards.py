@@ -1,26 +1,35 @@
 """A model folder's description: model.json for the program, README.md for people."""
 
 import json
-from collections.abc import Mapping
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from kgbuild.errors import KgbuildError
 from kgbuild.inference.folder import DESCRIPTION, FORMAT, ModelFolder
 from kgbuild.resources import VERSION
+from kgbuild.training.scoring import Score
 
-Scores = dict[str, dict[str, float]]
+Scores = dict[str, Score]
 
 _PURPOSE = {
-    "tagger": "Finds method, dataset, task and metric names in sentences and table cells. Six dilated convolutions, "
-    "distilled from the encoder fine-tuned with one head per labelled set.",
-    "usage": "A convolutional network gives each mention a role (used, introduced, mentioned). Boosted trees then "
-    "decide, over all of a name's mentions in a paper, whether it is a method or a dataset and what role it has. "
-    "`memory.json` counts, by digest, how the training papers labelled each name.",
+    "tagger": "Scores each word piece of sentences and table cells as part of a method, dataset, task or metric. Six "
+    "dilated convolutions, distilled from a teacher: the encoder, fine-tuned with one head per labelled set.",
+    "names": "Boosted trees decide, over all of a candidate's mentions in a paper, whether it is a method, a dataset, "
+    "or a task or metric of the paper's own experiments. The memory files count, by digest, how the training papers "
+    "labelled each name.",
+    "roles": "Says whether the marked mention in a sentence is used, introduced or only mentioned. Four dilated "
+    "convolutions, distilled from a teacher: the encoder, fine-tuned on labelled mentions.",
+    "usage": "Boosted trees decide, over all of a name's mentions in a paper, whether the paper used it, introduced it "
+    "or only mentioned it.",
     "comparisons": "A convolutional network scores each sentence that holds two methods. Boosted trees combine that "
     "with table structure to decide whether the paper compares the two.",
 }
 _DATA = {
     "paper-labels": ("Whole-paper labels, training split", "a language model (model-labelled)", "none stated"),
+    "more-labels": ("The files given as `--labels`", "in `labels/`: a language model", "in `labels/`: Apache-2.0"),
     "tei": ("Unlabelled papers as GROBID TEI", "the teacher model", "each paper's own; no text is shipped"),
     "scier": ("SciER, training split", "Zhang et al. 2024", "GPL-3.0"),
     "gsap-ner": ("GSAP-NER", "Otto et al. 2023", "none stated"),
@@ -28,13 +37,17 @@ _DATA = {
     "scinlp": ("SciNLP, training split", "the SciNLP authors, 2025", "none stated"),
     "tdmsci": ("TDMSci, training split", "Hou et al. 2021", "Apache-2.0"),
     "scierc": ("SciERC, training split", "Luan et al. 2018", "none stated"),
-    "usage-faerber": ("Usage labels, less the authors' test split", "Färber, Albers and Schüber 2021", "none stated"),
+    "seeds": ("Seed names and unlabelled papers", "the seeds' owner", "their own; the model holds words from both"),
+    "usage-faerber": ("Usage labels, less the test rows", "Färber, Albers and Schüber 2021", "none stated"),
 }
 _DATA_OF = {
-    "tagger": ("paper-labels", "scier", "gsap-ner", "scirex", "scinlp", "tdmsci", "tei"),
-    "usage": ("paper-labels", "usage-faerber", "scirex"),
-    "comparisons": ("paper-labels", "scier", "scinlp", "scierc"),
+    "tagger": ("paper-labels", "more-labels", "scier", "gsap-ner", "scirex", "scinlp", "tdmsci", "tei"),
+    "names": ("paper-labels", "more-labels"),
+    "roles": ("more-labels", "usage-faerber", "scirex", "tei"),
+    "usage": ("paper-labels", "more-labels"),
+    "comparisons": ("paper-labels", "more-labels", "scier", "scinlp", "scierc"),
 }
+_EXCLUSION = "Papers listed in `paper-labels/excluded.tsv`, and their copies in other sets, are left out of training."
 _ENCODER_LICENCES = {"sentence-transformers/all-MiniLM-L6-v2": "Apache-2.0"}
 
 
@@ -44,32 +57,50 @@ def describe(folder: Path, stage: str, settings: Mapping[str, Any]) -> ModelFold
     return ModelFolder(folder, stage)
 
 
-def write_card(folder: ModelFolder, encoder: str, command: str, scores: Scores) -> None:
-    licence = _ENCODER_LICENCES.get(encoder, "see its own card")
-    lines = [
-        f"# The {folder.stage} model",
-        "",
-        _PURPOSE[folder.stage],
-        "",
-        f"Version `{folder.version}`. For English papers on machine learning. Made by:",
-        "",
-        f"    {command}",
-        "",
-        "## Data",
-        "",
-        f"The vocabulary and the initial word vectors come from `{encoder}` (licence: {licence}).",
-        "Papers listed in `paper-labels/excluded.tsv`, and their copies in other sets, are left out of training.",
-        "",
-        "| Data | Labelled by | Licence |",
-        "| --- | --- | --- |",
-        *(f"| {' | '.join(_DATA[name])} |" for name in _DATA_OF[folder.stage]),
-        "",
-        "## Scores",
-        "",
-        "Measured by the command above, with the exported files.",
-        "",
-        "| Measure | Precision | Recall | F1 |",
-        "| --- | --- | --- | --- |",
-        *(f"| {name} | {s['precision']:.3f} | {s['recall']:.3f} | {s['f1']:.3f} |" for name, s in scores.items()),
-    ]
-    (folder.path / "README.md").write_text("\n".join(lines) + "\n", encoding="utf-8")
+def install(folder: ModelFolder, output: Path) -> None:
+    """Put a finished stage into a set of models, in place of the one there."""
+    target = output / folder.stage
+    if folder.path.resolve() == target.resolve():
+        return
+    if target.exists() and not (target / DESCRIPTION).exists():
+        raise KgbuildError(f"{target} is in the way and is no model; move it, or choose another output folder")
+    shutil.rmtree(target, ignore_errors=True)
+    shutil.copytree(folder.path, target, copy_function=shutil.copyfile)
+
+
+@dataclass(frozen=True)
+class Card:
+    """What the cards of one training have in common. They are made to be shared, so they hold no path."""
+
+    encoder: str
+    options: str
+
+    @property
+    def shown_encoder(self) -> str:
+        return Path(self.encoder).name if Path(self.encoder).is_dir() else self.encoder
+
+    def write(self, folder: ModelFolder, scores: Scores, purpose: str = "", data: Sequence[str] = ()) -> None:
+        licence = _ENCODER_LICENCES.get(self.encoder, "see its own card")
+        lines = [
+            f"# The {folder.stage} model",
+            "",
+            purpose or _PURPOSE[folder.stage] + " For English papers on machine learning.",
+            "",
+            f"Version `{folder.version}`. Made by:",
+            "",
+            f"    kgbuild train DATA -o MODELS --encoder {self.shown_encoder} {self.options}",
+            "",
+            "## Data",
+            "",
+            f"The encoder is `{self.shown_encoder}` (licence: {licence}).",
+            *([] if "seeds" in data else [_EXCLUSION]),
+            "",
+            "| Data | Labelled by | Licence |",
+            "| --- | --- | --- |",
+            *(f"| {' | '.join(_DATA[name])} |" for name in data or _DATA_OF[folder.stage]),
+        ]
+        if scores:
+            lines += ["", "## Scores", "", "F1 has its 95% interval, from a bootstrap over papers.", ""]
+            lines += ["| Measure | Precision | Recall | F1 |", "| --- | --- | --- | --- |"]
+            lines += [f"| {name} | {one.precision:.3f} | {one.recall:.3f} | {one} |" for name, one in scores.items()]
+        (folder.path / "README.md").write_text("\n".join(lines) + "\n", encoding="utf-8")

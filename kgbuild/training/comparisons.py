@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from kgbuild.cantor.decision import COMPARED, NOT_COMPARED, ComparisonModel, sentence_scores
@@ -14,18 +15,20 @@ from kgbuild.findings import Kind
 from kgbuild.inference.folder import ModelFolder
 from kgbuild.inference.marked import MarkedClassifier, mark
 from kgbuild.training import public_sets
+from kgbuild.training.boosting import fit_trees
 from kgbuild.training.cards import Scores, describe
-from kgbuild.training.corpus import EITHER, Corpus, Label, LabelledPaper
-from kgbuild.training.export import fit_trees
+from kgbuild.training.corpus import Corpus, Label, LabelledPaper
+from kgbuild.training.label_files import EITHER
 from kgbuild.training.marked import Bag, MarkedTrainer
-from kgbuild.training.scoring import f_score, label_of
-from kgbuild.training.usage import FOLDS
-from kgbuild.usage.decision import Decided
+from kgbuild.training.scoring import Counts, label_of, score
+from kgbuild.usage.decided import Decided
 
 log = logging.getLogger(__name__)
 
 _THRESHOLD = 0.5
-_EPOCHS = 5
+_FOLDS = 2
+_MOST_EPOCHS = 4
+_MOST_BAGS = 120_000  # seen in all epochs together
 _UNKNOWN = -1.0
 
 
@@ -36,33 +39,33 @@ def train_comparisons(
     papers = corpus.training_papers()
     pairs = [meeting_pairs(paper.paper, names) for paper, names in zip(papers, decided, strict=True)]
     answers = [_answers(*of_paper) for of_paper in zip(papers, decided, pairs, strict=True)]
-    public = [bag for name in ("scier", "scinlp", "scierc") for bag in _public_bags(corpus, name, "train")]
+    documents = [one for name in ("scier", "scinlp", "scierc") for one in public_sets.documents(corpus, name)]
+    public = [bag for document in documents for bag in _public_bags(document)]
     classifiers = []
-    for fold, path in enumerate([*(checkpoints / f"comparisons-fold-{fold}" for fold in range(FOLDS)), folder]):
-        log.info("comparisons: sentence model %d of %d", fold + 1, FOLDS + 1)
+    for fold, path in enumerate([*(checkpoints / f"comparisons-fold-{fold}" for fold in range(_FOLDS)), folder]):
+        log.info("comparisons: sentence model %d of %d", fold + 1, _FOLDS + 1)
         bags = [
             Bag([meeting.marked for meeting in pair.sentences], (_UNKNOWN, float(answer)))
             for index in range(len(papers))
             for pair, answer in zip(pairs[index], answers[index], strict=True)
-            if index % FOLDS != fold and answer is not None
+            if index % _FOLDS != fold and answer is not None and pair.sentences
         ]
-        trainer.train(public + bags, _loss, _EPOCHS, path / "sentence.onnx", checkpoints / f"sentences-{fold}.pt")
+        bags += public * 2
+        epochs = min(_MOST_EPOCHS, _MOST_BAGS / max(1, len(bags)))
+        trainer.train(bags, _loss, epochs, path / "sentence.onnx", checkpoints / f"sentences-{fold}.pt")
         classifiers.append(MarkedClassifier(describe(path, "comparisons", {}), "sentence"))
-    rows, classes = [], []
+    examples = []
     for index, paper in enumerate(papers):
-        scores = sentence_scores(classifiers[index % FOLDS], pairs[index])
-        for row, answer in zip(
-            pair_features(paper.paper, decided[index], pairs[index], scores), answers[index], strict=True
-        ):
-            if answer is not None:
-                rows.append(row)
-                classes.append(COMPARED if answer else NOT_COMPARED)
-    settings = fit_trees(rows, classes, folder / "pair.onnx", 200)
-    return describe(folder, "comparisons", {"threshold": _THRESHOLD, **settings})
+        scores = sentence_scores(classifiers[index % _FOLDS], pairs[index])
+        classes = [None if answer is None else COMPARED if answer else NOT_COMPARED for answer in answers[index]]
+        rows = pair_features(paper.paper, decided[index], pairs[index], scores)
+        examples.append(list(zip(rows, classes, strict=True)))
+    boosted = fit_trees(examples, folder / "pair.onnx", 300)
+    return describe(folder, "comparisons", {"threshold": _THRESHOLD, **boosted.settings})
 
 
 def _answers(paper: LabelledPaper, names: Sequence[Decided], pairs: Sequence[Pair]) -> list[bool | None]:
-    labels = [label_of(one.name.spellings, paper) for one in names]
+    labels = [label_of(one.name.spellings, paper.labels) for one in names]
     return [_is_compared(paper, labels[pair.first], labels[pair.second]) for pair in pairs]
 
 
@@ -75,17 +78,16 @@ def _is_compared(paper: LabelledPaper, first: Label | None, second: Label | None
     return frozenset((first.names[0], second.names[0])) in paper.compared
 
 
-def _public_bags(corpus: Corpus, name: str, split: str) -> Iterator[Bag]:
-    for document in public_sets.documents(corpus, name, split):
-        for sentence in document:
-            passage = sentence.as_passage()
-            compared = set(map(frozenset, sentence.compared))
-            methods = [span for span in sentence.spans if span.kind is Kind.METHOD]
-            names = [span[:2] for span in methods]
-            for pair in sorted(map(sorted, compared | set(map(frozenset, combinations(methods[:6], 2)))), key=str):
-                if len(pair) == 2 and pair[0].end <= pair[1].start:
-                    marked = mark(passage, [span[:2] for span in pair], names)
-                    yield Bag([marked], (float(frozenset(pair) in compared), _UNKNOWN))
+def _public_bags(document: Sequence[public_sets.Sentence]) -> Iterator[Bag]:
+    for sentence in document:
+        passage = sentence.as_passage()
+        compared = set(map(frozenset, sentence.compared))
+        methods = [span for span in sentence.spans if span.kind is Kind.METHOD]
+        names = [span[:2] for span in methods]
+        for pair in sorted(map(sorted, compared | set(map(frozenset, combinations(methods[:6], 2)))), key=str):
+            if len(pair) == 2 and pair[0].end <= pair[1].start:
+                marked = mark(passage, [span[:2] for span in pair], names)
+                yield Bag([marked], (float(frozenset(pair) in compared), _UNKNOWN))
 
 
 def _loss(log_odds: torch.Tensor, answers: torch.Tensor) -> torch.Tensor:
@@ -96,23 +98,23 @@ def _loss(log_odds: torch.Tensor, answers: torch.Tensor) -> torch.Tensor:
 def score_comparisons(corpus: Corpus, decided: Sequence[list[Decided]], folder: ModelFolder) -> Scores:
     """`decided` holds the names of each dev paper."""
     model = ComparisonModel(folder)
-    found: set[tuple[str, object]] = set()
-    wanted = set()
+    papers = []
     for paper, names in zip(corpus.dev_papers(), decided, strict=True):
         scored = {label.names[0] for label in paper.labels if label.role != EITHER}
-        wanted |= {(paper.id, pair) for pair in paper.compared if len(pair & scored) == 2}
+        labels = [label_of(one.name.spellings, paper.labels) for one in names]
+        found: set[object] = set()
         for comparison in model(paper.paper, names):
-            first, second = (label_of(names[i].name.spellings, paper) for i in (comparison.first, comparison.second))
+            first, second = labels[comparison.first], labels[comparison.second]
             answer = _is_compared(paper, first, second)
-            if first and second and answer:
-                found.add((paper.id, frozenset((first.names[0], second.names[0]))))
-            elif answer is not None:
-                found.add((paper.id, comparison))
-    bags = list(_public_bags(corpus, "scier", "dev"))
-    stated = MarkedClassifier(folder, "sentence")([bag.sentences[0] for bag in bags])[:, 0] > 0
+            if answer is not None:
+                found.add(frozenset((first.names[0], second.names[0])) if first and second else comparison)
+        papers.append(Counts.of(found, {pair for pair in paper.compared if len(pair & scored) == 2}))
+    classifier, documents = MarkedClassifier(folder, "sentence"), []
+    for document in public_sets.documents(corpus, "scier", "dev"):
+        bags = list(_public_bags(document))
+        stated = np.flatnonzero(classifier([bag.sentences[0] for bag in bags])[:, 0] > 0)
+        documents.append(Counts.of(set(stated.tolist()), {index for index, bag in enumerate(bags) if bag.answer[0]}))
     return {
-        "Compared pairs, dev papers (recall over all pairs)": f_score(found, wanted),
-        "Comparisons stated in one sentence, given the names, SciER dev": f_score(
-            {index for index in range(len(bags)) if stated[index]}, {i for i, bag in enumerate(bags) if bag.answer[0]}
-        ),
+        "Compared pairs, dev papers (recall over all pairs)": score(papers),
+        "Comparisons stated in one sentence, given the names, SciER dev": score(documents),
     }

@@ -1,25 +1,22 @@
 """The training folder: papers, whole-paper labels, and what must be kept out of training."""
 
 import csv
-import gzip
+import hashlib
 import json
 import re
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
-from typing import Any
 
 from kgbuild.errors import KgbuildError, PaperError
 from kgbuild.extractors.formats import read_paper
-from kgbuild.findings import Kind
-from kgbuild.paper import Paper
-
-EITHER = "either"  # the label of borderline names, which are neither right nor wrong
-
-Row = dict[str, Any]
+from kgbuild.findings import Kind, Role
+from kgbuild.names import name_key
+from kgbuild.paper import Paper, Passage
+from kgbuild.training.label_files import Row, read_labels
 
 _ENDING = ".tei.xml"
 
@@ -30,6 +27,10 @@ class Label:
     names: tuple[str, ...]
     role: str
 
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(map(name_key, self.names))
+
 
 @dataclass(frozen=True)
 class LabelledPaper:
@@ -37,6 +38,7 @@ class LabelledPaper:
     paper: Paper
     labels: tuple[Label, ...]
     compared: frozenset[frozenset[str]]  # pairs of first names
+    topics: tuple[Label, ...] | None  # the paper's own tasks and metrics, where those were labelled
 
 
 def _unversioned(paper_id: str) -> str:
@@ -46,8 +48,9 @@ def _unversioned(paper_id: str) -> str:
 class Corpus:
     """A data folder laid out as docs/training.md describes."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, more_labels: Sequence[Path] = ()) -> None:
         self.folder = folder
+        self._more_labels = more_labels
         self._labelled: dict[str, list[LabelledPaper]] = {}
 
     def path(self, relative: str) -> Path:
@@ -59,13 +62,13 @@ class Corpus:
     @cached_property
     def excluded(self) -> frozenset[str]:
         """Papers that scores are measured on, without their arXiv version."""
-        return frozenset(_unversioned(row["paper"]) for row in self._table("paper-labels/excluded.tsv"))
+        return frozenset(_unversioned(row["paper"]) for row in self.table("paper-labels/excluded.tsv"))
 
     @cached_property
     def excluded_documents(self) -> frozenset[tuple[str, str]]:
         """(set, document) for each copy of an excluded paper, or of a held-out document, in a public set."""
         copies = set()
-        for row in self._table("labelled/overlaps.tsv"):
+        for row in self.table("labelled/overlaps.tsv"):
             for this, other in ("ab", "ba"):
                 held_out = row[f"split_{other}"] in ("dev", "test", "test_ood") and row[f"set_{other}"] != "ncg"
                 if held_out or _unversioned(row[f"doc_{other}"]) in self.excluded:
@@ -73,35 +76,73 @@ class Corpus:
         return frozenset(copies)
 
     def training_papers(self) -> list[LabelledPaper]:
-        return [paper for paper in self._read_split("train") if _unversioned(paper.id) not in self.excluded]
+        return [paper for paper in self._read_split("train") if self._may_train_on(paper.id)]
 
     def dev_papers(self) -> list[LabelledPaper]:
         """For thresholds and scores only."""
         return self._read_split("dev")
 
-    def unlabelled_papers(self) -> Iterator[Paper]:
-        """Papers to distil on. Training papers stay out too, so that later stages meet them unseen."""
-        unwanted = self.excluded | {_unversioned(row["paper"]) for row in self._label_rows("train")}
-        for paper_id, content in self._files():
-            if _unversioned(paper_id) not in unwanted and ("papers/tei", paper_id) not in self.excluded_documents:
-                try:
-                    yield read_paper(content, paper_id + _ENDING)
-                except PaperError:
-                    continue
+    def labelled_sentences(self) -> list[tuple[Passage, dict[tuple[int, int], Role]]]:
+        """Each with the roles of some of its spans. Labels find their sentence by a digest of its text."""
+        rows = {row["paper"]: row for row in self._more_rows if "mentions" in row and self._may_train_on(row["paper"])}
+        sentences = []
+        for name, paper in self.papers(rows).items():
+            roles: dict[str, dict[tuple[int, int], Role]] = {}
+            for digest, start, end, role in rows[name]["mentions"]:
+                roles.setdefault(digest, {})[start, end] = Role(role)
+            passages = {hashlib.sha256(one.text.encode()).hexdigest()[:8]: one for one in paper.passages}
+            sentences += [(passages[digest], spans) for digest, spans in roles.items() if digest in passages]
+        return sentences
+
+    def unlabelled_papers(self, share: float = 1.0, apart_from: str | None = None) -> Iterator[Paper]:
+        """Papers to distil on. Training papers stay out too, so that later stages meet them unseen.
+
+        `apart_from` names a public set whose papers stay out as well.
+        """
+        unwanted = {_unversioned(row["paper"]) for row in self._label_rows("train")}
+        for row in self.table("labelled/overlaps.tsv"):
+            if apart_from in (row["set_a"], row["set_b"]):
+                unwanted |= {_unversioned(row["doc_a"]), _unversioned(row["doc_b"])}
+        files = (one for one in self._files() if self._may_train_on(one[0]) and _unversioned(one[0]) not in unwanted)
+        for paper_id, content in islice(files, 0, None, max(1, round(1 / share))):
+            try:
+                yield read_paper(content, paper_id + _ENDING)
+            except PaperError:
+                continue
+
+    def papers(self, ids: Collection[str]) -> dict[str, Paper]:
+        files = self._files() if ids else ()
+        papers = {name: read_paper(content, name + _ENDING) for name, content in files if name in ids}
+        if absent := sorted(set(ids) - papers.keys()):
+            more = f" and {len(absent) - 5} more" if len(absent) > 5 else ""
+            raise KgbuildError(f"{self.folder / 'papers/tei'} lacks the labelled papers {', '.join(absent[:5])}{more}")
+        return papers
+
+    def _may_train_on(self, paper_id: str) -> bool:
+        return _unversioned(paper_id) not in self.excluded and ("papers/tei", paper_id) not in self.excluded_documents
 
     def _read_split(self, split: str) -> list[LabelledPaper]:
         if split not in self._labelled:
             rows = {row["paper"]: row for row in self._label_rows(split)}
-            papers = {name: read_paper(content, name + _ENDING) for name, content in self._files() if name in rows}
-            if absent := sorted(rows.keys() - papers.keys()):
-                raise KgbuildError(f"{self.folder / 'papers/tei'} lacks the labelled papers {', '.join(absent)}")
+            papers = self.papers(rows)
             self._labelled[split] = [_labelled_paper(row, papers[name]) for name, row in rows.items()]
         return self._labelled[split]
 
     def _label_rows(self, split: str) -> list[Row]:
-        return read_rows(self.path(f"paper-labels/{split}.jsonl"))
+        rows = read_labels(self.path(f"paper-labels/{split}.jsonl"))
+        return rows + [row for row in self._more_rows if "methods" in row] if split == "train" else rows
 
-    def _table(self, relative: str) -> list[dict[str, str]]:
+    @cached_property
+    def _more_rows(self) -> list[Row]:
+        return [row for path in self._more_labels for row in read_labels(path)]
+
+    @property
+    def labels_digest(self) -> str:
+        """Changes whenever the training labels do."""
+        labels = self._label_rows("train"), self._more_rows, sorted(self.excluded)
+        return hashlib.sha256(json.dumps(labels).encode()).hexdigest()
+
+    def table(self, relative: str) -> list[dict[str, str]]:
         with self.path(relative).open(encoding="utf-8-sig", newline="") as lines:
             return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
@@ -123,13 +164,9 @@ def _labelled_paper(row: Row, paper: Paper) -> LabelledPaper:
         for entry in row[f"{kind}s"]
     )
     pairs = frozenset(frozenset(pair) for group in row["compared"] for pair in combinations(group, 2))
-    return LabelledPaper(row["paper"], paper, labels, pairs)
-
-
-def read_rows(path: Path) -> list[Row]:
-    """A JSON Lines file, gzipped or not."""
-    try:
-        content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-        return [json.loads(line) for line in content.splitlines() if line.strip()]
-    except (OSError, EOFError, ValueError) as error:
-        raise KgbuildError(f"{path} is not readable JSON Lines: {error}") from error
+    topics = tuple(
+        Label(kind, tuple(entry["names"]), Role.USED)
+        for kind in (Kind.TASK, Kind.METRIC)
+        for entry in row.get(f"{kind}s", ())
+    )
+    return LabelledPaper(row["paper"], paper, labels, pairs, topics if "tasks" in row else None)

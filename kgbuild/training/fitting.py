@@ -16,6 +16,12 @@ log = logging.getLogger(__name__)
 _CHECKPOINT_SECONDS = 120
 
 
+def fast_arithmetic() -> torch.autocast:
+    """bfloat16 where the processor has it, which about doubles the speed. Elsewhere it would be emulated slowly."""
+    native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+    return torch.autocast("cpu", torch.bfloat16, enabled=native)
+
+
 def shuffled_batches(items: Sequence[Item], size: int, epochs: float, seed: int = 0) -> list[list[Item]]:
     random = np.random.default_rng(seed)
     order = np.concatenate([random.permutation(len(items)) for _ in range(int(epochs) + 1)])
@@ -56,7 +62,8 @@ def fit(
     for step in range(done + 1, len(batches) + 1):
         progress = step / (len(batches) + 1)
         optimiser.param_groups[0]["lr"] = learning_rate * min(progress / 0.05, (1 - progress) / 0.95)
-        loss = loss_of(batches[step - 1])
+        with fast_arithmetic():
+            loss = loss_of(batches[step - 1])
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         optimiser.step()

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from kgbuild.inference.folder import TOKENIZER
 from kgbuild.inference.marked import MARKS, Encoded, Marked, encode, network_inputs
 from kgbuild.training.export import export_network
-from kgbuild.training.fitting import fit, shuffled_batches
+from kgbuild.training.fitting import batches_of_like_length, fit
 from kgbuild.training.networks import WORD_SIZE, MarkedNetwork
 
 _LARGEST_BAG = 10
@@ -30,29 +30,35 @@ class MarkedTrainer:
         self._tokenizer.add_special_tokens(list(MARKS))
         marks = torch.randn(len(MARKS), WORD_SIZE, generator=torch.Generator().manual_seed(0))
         self._vectors = torch.cat([word_vectors[: tokenizer.get_vocab_size()], marks])
-        self._effort = effort
+        self.effort = effort
 
     def train(
         self,
         bags: Sequence[Bag],
         loss: Callable[[torch.Tensor, torch.Tensor], torch.Tensor],
-        epochs: int,
+        epochs: float,
         file: Path,
         checkpoint: Path,
+        plenty: bool = False,
     ) -> None:
-        """`loss` gets each bag's two log odds, which are those of its sentences with the odds added up."""
+        """`loss` gets each bag's two log odds, which are those of its sentences with the odds added up.
+
+        With `plenty` of examples, as in distillation, the network is larger and its word vectors are tuned too.
+        """
         torch.manual_seed(0)
         random = np.random.default_rng(0)
-        network = MarkedNetwork(self._vectors)
+        network = MarkedNetwork(self._vectors.clone(), plenty)
         encoded = [(encode(bag.sentences, self._tokenizer), bag.answer) for bag in bags if bag.sentences]
 
         def loss_of(batch: list[tuple[list[Encoded], tuple[float, ...]]]) -> torch.Tensor:
             drawn = [[bag[i] for i in random.permutation(len(bag))[:_LARGEST_BAG]] for bag, _ in batch]
             log_odds = network(**_tensors([sentence for bag in drawn for sentence in bag]))
             pooled = torch.stack([part.logsumexp(0) for part in log_odds.split([len(bag) for bag in drawn])])
-            return loss(pooled, torch.tensor([answer for _, answer in batch]))
+            return loss(pooled.float(), torch.tensor([answer for _, answer in batch]))
 
-        fit(network, shuffled_batches(encoded, _BAGS_PER_BATCH, epochs * self._effort), loss_of, 2e-3, checkpoint)
+        size = _BAGS_PER_BATCH * (4 if plenty else 1)
+        batches = batches_of_like_length(encoded, size, epochs * self.effort, lambda bag: len(bag[0][0].ids))
+        fit(network, batches, loss_of, 2e-3, checkpoint)
         export_network(network, _tensors([bag[0] for bag, _ in encoded[:2]]), file)
         self._tokenizer.save(str(file.with_name(TOKENIZER)), pretty=False)
 

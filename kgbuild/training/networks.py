@@ -5,7 +5,6 @@ from torch import nn
 
 from kgbuild.inference.marked import FARTHEST, PARTS
 from kgbuild.ner.stream import SHAPES
-from kgbuild.ner.tagger import CHANNELS
 
 WORD_SIZE = 128
 
@@ -36,7 +35,7 @@ class Convolution(nn.Module):
 class Student(nn.Module):
     """The tagger. Each piece sees 18 pieces to either side."""
 
-    def __init__(self, word_vectors: torch.Tensor, width: int = 192) -> None:
+    def __init__(self, word_vectors: torch.Tensor, channels: int, width: int = 192) -> None:
         super().__init__()
         self.words = nn.Embedding(len(word_vectors), WORD_SIZE, _weight=word_vectors * 0.2)
         self.widen = nn.Linear(WORD_SIZE, width)
@@ -44,31 +43,33 @@ class Student(nn.Module):
         nn.init.normal_(self.shapes.weight, std=0.1)
         self.norm = nn.LayerNorm(width)
         self.layers = nn.Sequential(*(Convolution(width, dilation) for dilation in (1, 2, 4, 8, 2, 1)))
-        self.tags = nn.Linear(width, len(CHANNELS) * 3)
+        self.tags = nn.Linear(width, channels * 3)
 
     def logits(self, ids: torch.Tensor, shapes: torch.Tensor) -> torch.Tensor:
         states = self.layers(self.norm(self.widen(self.words(ids)) + self.shapes(shapes)))
-        logits: torch.Tensor = self.tags(states).reshape(ids.shape[0], -1, len(CHANNELS), 3)
-        return logits
+        logits: torch.Tensor = self.tags(states)
+        return logits.reshape(ids.shape[0], -1, self.tags.out_features // 3, 3).float()
 
     def forward(self, ids: torch.Tensor, shapes: torch.Tensor) -> torch.Tensor:
         return self.logits(ids, shapes).softmax(-1)
 
 
 class MarkedNetwork(nn.Module):
-    """Two log odds for a sentence with marks. The labels are too few to tune word vectors on."""
+    """Two log odds for a sentence with marks."""
 
-    def __init__(self, word_vectors: torch.Tensor, width: int = 96) -> None:
+    def __init__(self, word_vectors: torch.Tensor, large: bool) -> None:
         super().__init__()
-        self.words = nn.Embedding(len(word_vectors), WORD_SIZE, _weight=word_vectors, _freeze=True)
+        width, dilations = (128, (1, 2, 4, 1)) if large else (96, (1, 2))
+        self.words = nn.Embedding(len(word_vectors), WORD_SIZE, _weight=word_vectors, _freeze=not large)
         self.narrow = nn.Linear(WORD_SIZE, width)
         self.to_first = nn.Embedding(2 * FARTHEST + 1, width)
         self.to_second = nn.Embedding(2 * FARTHEST + 1, width)
         self.parts = nn.Embedding(len(PARTS), width)
         for table in (self.to_first, self.to_second, self.parts):
             nn.init.normal_(table.weight, std=0.1)
-        self.layers = nn.ModuleList(Convolution(width, dilation) for dilation in (1, 2))
-        self.dropout = nn.Dropout(0.3)
+        self.layers = nn.ModuleList(Convolution(width, dilation) for dilation in dilations)
+        self.dropout = nn.Dropout(0.1 if large else 0.3)
+        self.word_dropout = 0.02 if large else 0.1
         self.answer = nn.Linear(3 * width, 2)
 
     def forward(
@@ -77,7 +78,7 @@ class MarkedNetwork(nn.Module):
         real = mask[..., None].float()
         states = self.narrow(self.words(ids)) + self.parts(parts)[:, None]
         if self.training:  # whole words are dropped, so that no single one carries the answer
-            states = states * (torch.rand_like(real) > 0.1)
+            states = states * (torch.rand_like(real) > self.word_dropout)
         states = states + self.to_first(distances[..., 0]) + self.to_second(distances[..., 1])
         for layer in self.layers:
             states = layer(states * real)

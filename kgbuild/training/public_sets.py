@@ -9,7 +9,8 @@ from kgbuild.extractors.citations import find_citations
 from kgbuild.extractors.parts import section_parts
 from kgbuild.findings import Kind
 from kgbuild.paper import Citation, Form, Passage
-from kgbuild.training.corpus import Corpus, Row, read_rows
+from kgbuild.training.corpus import Corpus
+from kgbuild.training.label_files import Row, read_rows
 
 _KINDS = {
     "method": Kind.METHOD,
@@ -44,42 +45,20 @@ class Sentence:
         return Passage(self.text, Form.SENTENCE, section_parts([("1", heading)])[0], heading, citations)
 
 
-@dataclass(frozen=True)
-class UsageExample:
-    sentence: Sentence
-    mention: Span
-    section: str
-    used: bool
-
-
 def documents(corpus: Corpus, name: str, split: str = "train") -> Iterator[list[Sentence]]:
     """Each document of a set. Training splits come without copies of papers that are scored on."""
     if name == "gsap-ner":
         yield from _gsap_documents(corpus)
     elif name == "tdmsci":
-        held_out = [row["tokens"] for row in _rows(corpus, name, "test")] if split == "train" else []
-        yield [_tagged_sentence(row) for row in _rows(corpus, name, split) if row["tokens"] not in held_out]
+        held_out = [row["tokens"] for row in set_rows(corpus, name, "test")] if split == "train" else []
+        yield [_tagged_sentence(row) for row in set_rows(corpus, name, split) if row["tokens"] not in held_out]
     else:
-        for row in _rows(corpus, name, "train_derived" if (name, split) == ("scier", "train") else split):
+        for row in set_rows(corpus, name, "train_derived" if (name, split) == ("scier", "train") else split):
             if split != "train" or (name, row.get("doc_id") or row["doc_key"]) not in corpus.excluded_documents:
                 yield list(_scirex_sentences(row) if name == "scirex" else _relation_sentences(row, name == "scier"))
 
 
-def usage_examples(corpus: Corpus, split: str) -> Iterator[UsageExample]:
-    """The mentions of Färber et al. "train" is every valid row outside the authors' test split."""
-    papers = {row["doc_id"]: row for row in _rows(corpus, "scirex", "train")}
-    for kind in (Kind.METHOD, Kind.DATASET):
-        for row in _rows(corpus, "usage-faerber", kind):
-            wanted = (row["authors_split"] == "test") == (split == "test") and row["used"] in ("0", "1")
-            if wanted and ("scirex", row["doc_id"]) not in corpus.excluded_documents:
-                paper, (low, high) = papers[row["doc_id"]], row["scirex_sentence"]
-                start, end = row["scirex_mention"]
-                others = [span for span in paper["ner"] if span[1] <= start or span[0] >= end]
-                sentence = _sentence(paper["words"][low:high], [(start, end, kind), *others], low)
-                yield UsageExample(sentence, sentence.spans[0], row["section_name"] or "", row["used"] == "1")
-
-
-def _rows(corpus: Corpus, name: str, file: str) -> list[Row]:
+def set_rows(corpus: Corpus, name: str, file: str) -> list[Row]:
     return read_rows(corpus.path(f"labelled/{name}/{file}.jsonl.gz"))
 
 
@@ -95,14 +74,14 @@ def _gsap_documents(corpus: Corpus) -> Iterator[list[Sentence]]:
 
 def _scirex_sentences(row: Row) -> Iterator[Sentence]:
     for low, high in row["sentences"]:
-        yield _sentence(row["words"][low:high], row["ner"], low)
+        yield detokenised(row["words"][low:high], row["ner"], low)
 
 
 def _relation_sentences(row: Row, split_digits: bool) -> Iterator[Sentence]:
     low = 0
     for tokens, entities, relations in zip(row["sentences"], row["ner"], row["relations"], strict=True):
         inside = [(start, end + 1, kind) for start, end, kind in entities if low <= start <= end < low + len(tokens)]
-        sentence = _sentence(tokens, inside, low, split_digits)
+        sentence = detokenised(tokens, inside, low, split_digits)
         by_token = {(start, end - 1): span for (start, end, _), span in zip(inside, sentence.spans, strict=True)}
         compared = tuple(
             (by_token[a, b], by_token[c, d])
@@ -120,10 +99,10 @@ def _tagged_sentence(row: Row) -> Sentence:
             spans[-1] = (spans[-1][0], index + 1, spans[-1][2])
         elif tag != "O":
             spans.append((index, index + 1, tag[2:]))
-    return _sentence(row["tokens"], spans, 0)
+    return detokenised(row["tokens"], spans, 0)
 
 
-def _sentence(
+def detokenised(
     tokens: Sequence[str], spans: Sequence[tuple[int, int, str]], first: int, split_digits: bool = False
 ) -> Sentence:
     """Undo the tokenisation, so that the text looks like a paper's. `first` is the index of tokens[0]."""

@@ -1,67 +1,100 @@
-"""Train a whole set of models, each stage on the answers of the one before."""
+"""Train a whole set of models, each stage on the answers of those before it."""
 
 import hashlib
 import logging
 import shutil
+from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 
-from transformers import AutoModel
-
 from kgbuild.inference.folder import ModelFolder
+from kgbuild.ner.decision import NameModel
+from kgbuild.ner.stream import Stream
 from kgbuild.ner.tagger import Tagger
-from kgbuild.training.cards import write_card
+from kgbuild.training.cards import Card, install
 from kgbuild.training.comparisons import score_comparisons, train_comparisons
 from kgbuild.training.corpus import Corpus
 from kgbuild.training.marked import MarkedTrainer
+from kgbuild.training.names import score_names, train_names
 from kgbuild.training.networks import reduced
+from kgbuild.training.roles import train_roles
 from kgbuild.training.tagger import score_tagger, train_tagger
-from kgbuild.training.teacher import load_tokenizer
-from kgbuild.training.usage import Example, score_mention_roles, score_usage, train_usage
+from kgbuild.training.teacher import Teacher, load_tokenizer, tagged_by, teach_papers, teacher_of_public_sets
+from kgbuild.training.usage import score_usage, train_usage
 from kgbuild.usage.decision import UsageModel
+from kgbuild.usage.roles import RoleModel
 
 log = logging.getLogger(__name__)
 
 
-def train_models(data: Path, output: Path, encoder: str, effort: float, given_tagger: ModelFolder | None) -> None:
-    """Models are built among the checkpoints and copied out last, so a failed run leaves the old set whole."""
-    corpus = Corpus(data)
-    papers, dev = corpus.training_papers(), corpus.dev_papers()
-    tokenizer = load_tokenizer(encoder)
-    labels = [(paper.id, paper.labels, sorted(map(sorted, paper.compared))) for paper in papers]
-    shown_encoder = Path(encoder).name if Path(encoder).is_dir() else encoder
-    command = f"kgbuild train DATA -o MODELS --encoder {shown_encoder} --effort {effort:g}"
+class Recipe:
+    def __init__(self, corpus: Corpus, output: Path, effort: float, card: Card) -> None:
+        self._corpus, self._output, self._effort, self._card = corpus, output, effort, card
+        self._tokenizer = load_tokenizer(card.encoder)
 
-    work = _checkpoints(output, "tagger", encoder, effort, labels, sorted(corpus.excluded))
-    tagger_folder = given_tagger or train_tagger(corpus, encoder, tokenizer, effort, work / "tagger", work)
-    tagger = Tagger(tagger_folder)
-    if not given_tagger:
-        write_card(tagger_folder, shown_encoder, command, score_tagger(corpus, tagger))
+    def train(self, kept: Mapping[str, ModelFolder]) -> None:
+        """Models are built among the checkpoints and copied out last, so a failed run leaves the old set whole."""
+        self._corpus.training_papers()  # bad labels should fail now, not in an hour
+        tagger = kept.get("tagger")
+        teacher = Teacher(self._card.encoder) if tagger else self.teacher()
+        tagger = tagger or self.tagger(teacher)
+        roles = kept.get("roles") or self.roles(teacher, tagger)
+        for folder in (tagger, roles, *self.decisions(tagger, roles)):
+            install(folder, self._output)
 
-    command += " --tagger MODELS/tagger" if given_tagger else ""
-    work = _checkpoints(output, "decisions", work.name, tagger_folder.version)
-    trainer = MarkedTrainer(
-        tokenizer, reduced(AutoModel.from_pretrained(encoder).get_input_embeddings().weight), effort
-    )
-    usage, held_out = train_usage(
-        corpus, [Example.of(paper, tagger) for paper in papers], trainer, work / "usage", work
-    )
-    model = UsageModel(usage)
-    decided = [model(paper.paper, Example.of(paper, tagger).candidates) for paper in dev]
-    scores = score_usage(dev, decided, "dev papers") | score_usage(
-        papers, held_out, "cross-validated on training papers"
-    )
-    write_card(usage, shown_encoder, command, scores | score_mention_roles(corpus, usage))
+    def teacher(self) -> Teacher:
+        arguments = self._tokenizer, self._effort
+        public = self._checkpoints("public", sorted(self._corpus.excluded))
+        teacher = teacher_of_public_sets(self._corpus, self._card.encoder, *arguments, public)
+        teach_papers(teacher, self._corpus, *arguments, self._checkpoints("tagger", self._corpus.labels_digest))
+        return teacher
 
-    comparisons = train_comparisons(corpus, held_out, trainer, work / "comparisons", work)
-    write_card(comparisons, shown_encoder, command, score_comparisons(corpus, decided, comparisons))
+    def tagger(self, teacher: Teacher) -> ModelFolder:
+        work = self._checkpoints("tagger", self._corpus.labels_digest)
+        folder = train_tagger(self._corpus, teacher, self._tokenizer, self._effort, work)
+        scores = score_tagger(self._corpus, lambda stream: tagged_by(teacher, self._tokenizer, stream), "Teacher")
+        self._card.write(folder, scores | score_tagger(self._corpus, Tagger(folder), "Shipped"))
+        return folder
 
-    for folder in (tagger_folder, usage, comparisons):
-        if folder.path.resolve() != (output / folder.stage).resolve():
-            shutil.copytree(folder.path, output / folder.stage, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    def roles(self, teacher: Teacher, tagger: ModelFolder) -> ModelFolder:
+        work = self._checkpoints("roles", self._corpus.labels_digest, tagger.version)
+        folder, scores = train_roles(self._corpus, teacher, Tagger(tagger), self._tokenizer, self._trainer, work)
+        self._card.write(folder, scores)
+        return folder
 
+    def decisions(self, tagger_folder: ModelFolder, roles: ModelFolder) -> list[ModelFolder]:
+        work = self._checkpoints("decisions", self._corpus.labels_digest, tagger_folder.version, roles.version)
+        papers, dev = self._corpus.training_papers(), self._corpus.dev_papers()
+        tagger, role_model = Tagger(tagger_folder), RoleModel(roles)
 
-def _checkpoints(output: Path, name: str, *settings: object) -> Path:
-    """Other settings or labels get another folder, so they never resume from the wrong weights."""
-    folder = output / ".checkpoints" / f"{name}-{hashlib.sha256(repr(settings).encode()).hexdigest()[:8]}"
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
+        log.info("names: deciding on the candidates of %d papers", len(papers))
+        shutil.rmtree(work / "names", ignore_errors=True)
+        names, named, scores = train_names(papers, tagger, work / "names")
+        name_model = NameModel(names)
+        dev_named = [name_model(one.paper, tagger(Stream.of(one.paper.passages))) for one in dev]
+        self._card.write(names, score_names(dev, dev_named, "dev papers") | scores)
+
+        log.info("usage: deciding on their roles")
+        usage, decided = train_usage(papers, named, role_model, work / "usage")
+        usage_model = UsageModel(usage)
+        dev_decided = [
+            usage_model(one.paper, found, role_model(one.paper, found))
+            for one, found in zip(dev, dev_named, strict=True)
+        ]
+        scores = score_usage(papers, decided, "cross-validated on training papers")
+        self._card.write(usage, score_usage(dev, dev_decided, "dev papers") | scores)
+
+        comparisons = train_comparisons(self._corpus, decided, self._trainer, work / "comparisons", work)
+        self._card.write(comparisons, score_comparisons(self._corpus, dev_decided, comparisons))
+        return [names, usage, comparisons]
+
+    @cached_property
+    def _trainer(self) -> MarkedTrainer:
+        return MarkedTrainer(self._tokenizer, reduced(Teacher(self._card.encoder).words.weight), self._effort)
+
+    def _checkpoints(self, name: str, *inputs: object) -> Path:
+        """Other settings or labels get another folder, so they never resume from the wrong weights."""
+        digest = hashlib.sha256(repr((self._card.encoder, self._effort, inputs)).encode()).hexdigest()
+        folder = self._output / ".checkpoints" / f"{name}-{digest[:8]}"
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder

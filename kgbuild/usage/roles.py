@@ -4,36 +4,33 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kgbuild.findings import Role
-from kgbuild.inference.marked import Marked, MarkedClassifier, Span, mark
-from kgbuild.ner.candidates import Candidate
-from kgbuild.paper import Paper
+from kgbuild.inference.folder import ModelFolder
+from kgbuild.inference.marked import Marked, MarkedClassifier, mark
+from kgbuild.ner.decision import Named
+from kgbuild.paper import Form, Paper
+from kgbuild.usage.decided import MentionRoles
 
-ROLES = (Role.MENTIONED, Role.USED, Role.INTRODUCED)  # the network gives the odds of the last two against the first
-
-
-def tagged_spans(candidates: Sequence[Candidate]) -> dict[int, list[Span]]:
-    """The names to hide in each passage."""
-    spans = defaultdict(list)
-    for candidate in candidates:
-        for mention in candidate.mentions:
-            if mention.tagged:
-                spans[mention.passage].append((mention.start, mention.end))
-    return spans
+PROSE = (Form.SENTENCE, Form.CAPTION)
 
 
-def marked_mentions(paper: Paper, candidates: Sequence[Candidate]) -> list[list[Marked]]:
-    names = tagged_spans(candidates)
-    return [
-        [mark(paper.passages[m.passage], [(m.start, m.end)], names[m.passage]) for m in candidate.mentions]
-        for candidate in candidates
-    ]
+class RoleModel:
+    def __init__(self, folder: ModelFolder) -> None:
+        self._classifier = MarkedClassifier(folder, "mention_role")
 
+    def __call__(self, paper: Paper, names: Sequence[Named]) -> list[MentionRoles]:
+        """Cells and headings are no sentences, so they keep the tagger's answer, which has seen their surroundings."""
+        mentions = [mention for named in names for mention in named.candidate.mentions]
+        spans = defaultdict(list)
+        for mention in mentions:
+            spans[mention.passage].append((mention.start, mention.end))
+        roles = np.array([mention.roles for mention in mentions], dtype=np.float32).reshape(-1, 3)
+        in_prose = {at: one for at, one in enumerate(mentions) if paper.passages[one.passage].form in PROSE}
+        marked = [mark(paper.passages[m.passage], [(m.start, m.end)], spans[m.passage]) for m in in_prose.values()]
+        roles[list(in_prose)] = self.of_marked(marked)
+        return np.split(roles, np.cumsum([len(named.candidate.mentions) for named in names], dtype=int))[:-1]
 
-def mention_roles(classifier: MarkedClassifier, mentions: Sequence[Sequence[Marked]]) -> list[NDArray[np.float32]]:
-    """For each name, a row of probabilities per mention, in the order of ROLES."""
-    odds = np.exp(np.pad(classifier([one for name in mentions for one in name]), ((0, 0), (1, 0))))
-    probabilities = odds / odds.sum(1, keepdims=True)
-    return np.split(probabilities, np.cumsum([len(name) for name in mentions]))[:-1]
+    def of_marked(self, sentences: Sequence[Marked]) -> MentionRoles:
+        odds = np.exp(np.pad(self._classifier(sentences), ((0, 0), (1, 0))))  # against being only mentioned
+        probabilities: MentionRoles = odds / odds.sum(1, keepdims=True)
+        return probabilities

@@ -1,0 +1,33 @@
+"""kgbuild evaluate"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kgbuild import api
+from kgbuild.cli.formats import Format, show
+from kgbuild.cli.options import EffortOption, EncoderOption, ModelOption
+from kgbuild.cli.terminal import say, show_log
+
+
+def evaluate(
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="Papers and labels, laid out as in docs/training.md.")],
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="TABLES", help="Only these tables: names or usage. Repeatable.")
+    ] = None,
+    model: ModelOption = None,
+    encoder: EncoderOption = api.DEFAULT_ENCODER,
+    effort: EffortOption = 1.0,
+    output_format: Annotated[
+        Format, typer.Option("--format", help="How to print the rows.", case_sensitive=False)
+    ] = Format.TABLE,
+) -> None:
+    """Train and score the published method, beside the default models and the published figures.
+
+    Needs the `train` extra.
+    """
+    show_log()
+    show(api.evaluate(data, only=only or (), model=model or (), encoder=encoder, effort=effort), output_format)
+    say(f"The published figures are for SciBERT; the encoder here is {encoder}.")
+    say("f1_low and f1_high are the ends of a 95% interval, from a bootstrap over papers.")

@@ -1,0 +1,1 @@
+"""What the user knows better than the models. Private."""

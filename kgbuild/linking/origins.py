@@ -1,0 +1,72 @@
+"""Tell things apart, or join them, by the work that papers cite for them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from kgbuild.findings import Role
+from kgbuild.linking.long_forms import same_long_form
+from kgbuild.linking.senses import Use
+from kgbuild.linking.years import introducers
+from kgbuild.names import name_key
+
+_SURE = 0.8  # of a claim to introduce a name that is already taken
+_WITH_MAKER = re.compile(r"[A-Z]{2,}[ -]([A-Z].{2,})")
+
+
+def origin(uses: Sequence[Use]) -> tuple[str, int] | None:
+    """The first author and year of the work that introduces the thing, else of the one most often cited for it."""
+    coined = [(use.authors[0], use.paper_year) for use in uses if _coins(use)]
+    cited = [(use.name.cited_author, use.name.cited_year) for use in uses]
+    works = Counter((author, year) for author, year in coined or cited if author and year)
+    return min(works, key=lambda work: (-works[work], work[1], work[0]), default=None)
+
+
+def apart_by_origin(uses: list[Use]) -> Iterator[list[Use]]:
+    """A name coined a second time, by other people, is another thing. It takes the papers that cite that work."""
+    for claim in sorted(filter(_coins, uses), key=lambda use: (use.paper_year, use.paper), reverse=True):
+        own = [use for use in uses if use.paper == claim.paper or _cites(use, claim)]
+        rest = [use for use in uses if use.paper != claim.paper and not _cites(use, claim)]
+        if any(use is claim for use in uses) and rest and _is_another_thing(claim, uses, rest):
+            yield own
+            uses = rest
+    yield uses
+
+
+def _coins(use: Use) -> bool:
+    name = use.name
+    sure = name.role is Role.INTRODUCED and name.role_confidence >= _SURE and not name.cited_year
+    return sure and bool(use.authors and use.paper_year)
+
+
+def _cites(use: Use, claim: Use) -> bool:
+    near = abs((use.name.cited_year or 0) - (claim.paper_year or 0)) <= 1
+    return near and use.name.cited_author == claim.authors[0] and not _coins(use)
+
+
+def _is_another_thing(claim: Use, uses: Sequence[Use], rest: Sequence[Use]) -> bool:
+    long_form = claim.name.long_form
+    if long_form and any(same_long_form(long_form, use.name.long_form) for use in rest if use.name.long_form):
+        return False
+    earlier = origin(rest)
+    coiners = {author for use in rest if _coins(use) for author in use.authors}
+    if not earlier or earlier[0] in claim.authors or not coiners.isdisjoint(claim.authors):
+        return False  # nothing shows another origin, or this is a later paper on the same work
+    return bool(coiners) or claim.paper not in introducers(uses)
+
+
+def joined_by_origin(groups: Sequence[list[Use]]) -> list[list[Use]]:
+    """MS COCO is COCO and PASCAL VOC is VOC, provided that papers cite the same work for both."""
+    by_key = {use.key: group for group in sorted(groups, key=len) for use in group}
+    origins = {id(group): origin(group) for group in groups}
+    absorbed = set()
+    for group in groups:
+        spellings = sorted({spelling for use in group for spelling in use.name.spellings})
+        for found in filter(None, map(_WITH_MAKER.fullmatch, spellings)):
+            other = by_key.get(name_key(found[1]), group)
+            same_work = origins[id(group)] and origins[id(group)] == origins[id(other)]
+            if same_work and other is not group and id(other) not in absorbed:
+                other[:] = sorted(other + group, key=lambda use: use[:2])
+                absorbed.add(id(group))
+                break
+    return [group for group in groups if id(group) not in absorbed]

@@ -1,0 +1,129 @@
+"""Train the classifier of single mentions: a transformer on the labels, then a small network on its answers."""
+
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+
+from kgbuild.findings import ROLES, Role
+from kgbuild.inference.folder import ModelFolder
+from kgbuild.inference.marked import Span, mark
+from kgbuild.ner.occurrences import NameFinder
+from kgbuild.ner.stream import Stream
+from kgbuild.ner.tagger import Tagger
+from kgbuild.paper import Part, Passage
+from kgbuild.training.cards import Scores, describe
+from kgbuild.training.corpus import Corpus
+from kgbuild.training.label_files import EITHER
+from kgbuild.training.marked import Bag, MarkedTrainer
+from kgbuild.training.role_teacher import RoleSentence, RoleTeacher, role_answers, train_role_teacher
+from kgbuild.training.teacher import Teacher
+from kgbuild.training.usage_set import SPLITS, USAGE_KINDS, UsageExample, rows_of, usage_examples, usage_score
+from kgbuild.training.windows import IGNORED
+from kgbuild.usage.roles import PROSE, RoleModel
+
+log = logging.getLogger(__name__)
+
+_TEACHER_EPOCHS = 1.7
+_PUBLIC_REPEATS = 2
+_STUDENT_EPOCHS = 4
+_SENTENCES_PER_PAPER = 8
+# Sentences in which a name stands beside a verb of use and is not used. They are rare, so they are drawn first.
+_HARD = re.compile(r"(?i)\b(unlike|instead of|rather than|could|future work|replac\w+|(do|did) not|they use)\b")
+
+
+def train_roles(
+    corpus: Corpus, teacher: Teacher, tagger: Tagger, tokenizer: Tokenizer, trainer: MarkedTrainer, checkpoints: Path
+) -> tuple[ModelFolder, Scores]:
+    public = usage_examples(corpus)
+    labelled = corpus.labelled_sentences() or list(_projected_sentences(corpus))
+    sentences = [
+        RoleSentence.of(passage, list(roles), tokenizer, [(ROLES.index(role), IGNORED) for role in roles.values()])
+        for passage, roles in labelled
+    ]
+    # Both splits' test rows stay out, so that one model can be scored on both.
+    sentences += [_encoded(one, tokenizer) for one in public if not one.tested_in] * _PUBLIC_REPEATS
+    network = train_role_teacher(teacher, sentences, _TEACHER_EPOCHS * trainer.effort, checkpoints / "role-teacher.pt")
+    scores = _score_teacher(network, public, tokenizer)
+    log.info("roles: %s", ", ".join(f"{name} {one.f1}" for name, one in scores.items()))
+
+    drawn = list(_unlabelled_sentences(corpus, tagger, trainer.effort))
+    log.info("roles: the teacher answers %d sentences", len(drawn))
+    answers = role_answers(network, [RoleSentence.of(passage, spans, tokenizer) for passage, spans in drawn])
+    bags = [
+        Bag([mark(passage, [span], spans)], tuple(row[: len(ROLES)].tolist()))
+        for (passage, spans), rows in zip(drawn, answers, strict=True)
+        for span, row in zip(spans, rows, strict=True)
+    ]
+    bags += [
+        Bag([mark(passage, [span], roles)], tuple(float(role is one) for one in ROLES))
+        for passage, roles in labelled
+        for span, role in roles.items()
+    ]
+    folder = checkpoints / "roles"
+    trainer.train(bags, _loss, _STUDENT_EPOCHS, folder / "mention_role.onnx", checkpoints / "roles.pt", plenty=True)
+    model = describe(folder, "roles", {})
+    return model, scores | {f"Shipped: {name}": one for name, one in score_roles(public, RoleModel(model)).items()}
+
+
+def _projected_sentences(corpus: Corpus) -> Iterator[tuple[Passage, dict[Span, Role]]]:
+    """In place of labelled mentions: each name's role in its paper, except in the parts that survey other work."""
+    for paper in corpus.training_papers():
+        roles = {name: Role(label.role) for label in paper.labels if label.role != EITHER for name in label.names}
+        finder = NameFinder(roles)
+        for passage in (one for one in paper.paper.passages if one.form in PROSE):
+            surveys = passage.part in (Part.INTRODUCTION, Part.RELATED_WORK)
+            found = {(start, end): roles[name] for start, end, name in finder.find(passage.text)}
+            if spans := {span: role for span, role in found.items() if not (surveys and role is Role.USED)}:
+                yield passage, spans
+
+
+def _encoded(example: UsageExample, tokenizer: Tokenizer) -> RoleSentence:
+    return RoleSentence.of(example.passage, [example.mention[:2]], tokenizer, [(IGNORED, int(example.used))])
+
+
+def _unlabelled_sentences(corpus: Corpus, tagger: Tagger, effort: float) -> Iterator[tuple[Passage, list[Span]]]:
+    random = np.random.default_rng(0)
+    for paper in corpus.unlabelled_papers(share=effort, apart_from="scirex"):
+        prose = [one for one in paper.passages if one.form in PROSE and len(one.text) < 450]
+        prose = [prose[index] for index in random.permutation(len(prose))]
+        pool = list(dict.fromkeys([one for one in prose if _HARD.search(one.text)][:4] + prose[:24]))
+        tagged = tagger(Stream.of(pool))
+        spans: dict[int, list[Span]] = {}
+        for start, end in tagged.spans(["method", "dataset", "borderline"], 0.4):
+            segment = tagged.stream.segment_at(start)
+            spans.setdefault(segment.passage, []).append((start - segment.start, end - segment.start))
+        yield from ((pool[index], spans[index]) for index in list(spans)[:_SENTENCES_PER_PAPER])
+
+
+def _loss(log_odds: torch.Tensor, probabilities: torch.Tensor) -> torch.Tensor:
+    return torch.nn.functional.cross_entropy(torch.nn.functional.pad(log_odds.float(), (1, 0)), probabilities)
+
+
+def _score_teacher(network: RoleTeacher, examples: list[UsageExample], tokenizer: Tokenizer) -> Scores:
+    scores = {}
+    for split in SPLITS:
+        for kind in USAGE_KINDS:
+            rows = rows_of(examples, kind, split, test=True)
+            answers = role_answers(network, [_encoded(one, tokenizer) for one in rows])
+            used = [bool(answer[0, -1] > 0.5) for answer in answers]
+            scores[f"Teacher: used {kind} mentions of Färber et al., {split}"] = usage_score(rows, used)
+    return scores
+
+
+def score_roles(examples: list[UsageExample], model: RoleModel) -> Scores:
+    return {
+        f"used {kind} mentions of Färber et al., {split}": usage_score(rows, called_used(rows, model))
+        for split in SPLITS
+        for kind in USAGE_KINDS
+        for rows in [rows_of(examples, kind, split, test=True)]
+    }
+
+
+def called_used(examples: list[UsageExample], model: RoleModel) -> list[bool]:
+    """Their labels have no class for a paper's own method, and mostly call it used."""
+    return [bool(roles[0] < 0.5) for roles in model.of_marked([one.marked for one in examples])]
