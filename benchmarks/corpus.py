@@ -1,6 +1,6 @@
 """Time a run on a folder of TEI files, then check that it repeats byte for byte and quotes truly.
 
-python benchmarks/corpus.py PAPERS
+python benchmarks/corpus.py PAPERS [--keep OUT]
 """
 
 import argparse
@@ -40,9 +40,11 @@ def whole_text(file: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("papers", type=Path)
-    files = {file.name: file for file in parser.parse_args().papers.rglob("*.xml")}
+    parser.add_argument("--keep", type=Path, metavar="OUT", help="a new folder in which to keep the first run")
+    arguments = parser.parse_args()
+    files = {file.name: file for file in arguments.papers.rglob("*.xml")}
     with tempfile.TemporaryDirectory() as scratch:
-        first, second = Path(scratch, "first"), Path(scratch, "second")
+        first, second = arguments.keep or Path(scratch, "first"), Path(scratch, "second")
         seconds = timed("run", *sorted(files.values()), "-o", first)
         memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // (
             2**20 if sys.platform == "darwin" else 2**10

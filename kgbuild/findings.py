@@ -51,7 +51,9 @@ class Name:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class Link:
+    """Two methods that the paper compares, or of which the first extends the second."""
+
     first: int  # indices into Findings.names
     second: int
     confidence: float
@@ -63,5 +65,6 @@ class Findings:
     header: Header
     text_digest: str
     names: tuple[Name, ...]
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[Link, ...]
+    extensions: tuple[Link, ...] = ()
     warnings: tuple[str, ...] = ()

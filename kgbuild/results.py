@@ -40,7 +40,7 @@ class RunResult:
         return rdflib_graph(self.output, evidence)
 
     def roadmap(self) -> "networkx.DiGraph[str]":
-        """The :evolvesTo edges. Nodes are IRIs with `label` and `year`; edges have `confidence` and `papers`."""
+        """The :evolvesTo edges, with `confidence`, `papers` and `basis`. Nodes are IRIs with `label` and `year`."""
         from kgbuild.stores.handover import roadmap_graph
 
         return roadmap_graph(self.output)

@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from kgbuild.extractors.formats import read_paper
-from kgbuild.findings import Comparison, Findings, Kind, Name, Quote, Role
+from kgbuild.findings import Findings, Kind, Link, Name, Quote, Role
 from kgbuild.linking.papers import Reading
 from kgbuild.paper import Header
 from kgbuild.roadmap.knowledge import Knowledge
@@ -38,12 +38,13 @@ def name(spelling, role=Role.USED, long_form=None, cited=None, kind=Kind.METHOD,
     return Name(kind, spellings, spelling if long_form else None, long_form, role, 0.9, 0.8, cited, quotes, author)
 
 
-def reading(title, year, *names, compared=(), file_name=None, **header):
-    """`compared` holds pairs of positions in `names`."""
-    comparisons = tuple(Comparison(a, b, 0.7, (Quote("Table 1", f"Row {a} and {b}"),)) for a, b in compared)
+def reading(title, year, *names, compared=(), extends=(), file_name=None, **header):
+    """`compared` and `extends` hold pairs of positions in `names`."""
+    comparisons = tuple(Link(a, b, 0.7, (Quote("Table 1", f"Row {a} and {b}"),)) for a, b in compared)
+    extensions = tuple(Link(a, b, 0.6, (Quote("Method", f"{a} extends {b}."),)) for a, b in extends)
     file_name = file_name or f"{title}.xml"
     digest = file_name.encode().hex()
-    return Reading(file_name, Findings(Header(title, year=year, **header), digest, names, comparisons))
+    return Reading(file_name, Findings(Header(title, year=year, **header), digest, names, comparisons, extensions))
 
 
 def corpus_of(*names):

@@ -190,3 +190,12 @@ def test_a_malformed_file_stops_the_run_before_it_writes(cli, tmp_path):
     assert done.returncode == 2
     assert "fixes.txt, line 1: 'marge' is no correction; write merge | NAME | INTO" in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_unextend_leaves_the_comparison():
+    paper = reading(
+        "One", 2016, name("New", Role.INTRODUCED), name("Old", cited=2012), compared=[(0, 1)], extends=[(0, 1)]
+    )
+    assert [arrow.is_extension for arrow in Knowledge.of([paper]).arrows] == [True]
+    knowledge = Knowledge.of([paper], parse("unextend | New | Old", "f"))
+    assert (knowledge.extensions, [arrow.is_extension for arrow in knowledge.arrows]) == ([], [False])

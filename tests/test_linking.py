@@ -139,11 +139,17 @@ def test_a_guessed_date_orders_nothing():
     assert arrows(reading("a", 2017, *names, compared=[(0, 1), (0, 2)])) == []
 
 
-@given(st.lists(st.tuples(st.sampled_from([2016, 2017]), st.integers(0, 6)), min_size=3, max_size=7))
+@given(
+    st.lists(
+        st.tuples(st.sampled_from([2016, 2017]), st.integers(0, 6), st.sampled_from(["compared", "extends"])),
+        min_size=3,
+        max_size=7,
+    )
+)
 def test_the_roadmap_has_no_cycle(papers):
     readings = [
-        reading(f"p{own}", year, name(f"M{own}", OWN), name(f"M{rival % len(papers)}"), compared=[(0, 1)])
-        for own, (year, rival) in enumerate(papers)
+        reading(f"p{own}", year, name(f"M{own}", OWN), name(f"M{rival % len(papers)}"), **{link: [(0, 1)]})
+        for own, (year, rival, link) in enumerate(papers)
     ]
     assert networkx.is_directed_acyclic_graph(networkx.DiGraph(arrows(*readings)))
 
@@ -254,3 +260,18 @@ def test_a_makers_prefix_joins_datasets_only_if_the_same_work_is_cited():
 
     assert len(corpus_of(dataset("MS COCO", "lin"), dataset("COCO", "lin")).entities) == 1
     assert len(corpus_of(dataset("MS COCO", "lin"), dataset("COCO", "chen")).entities) == 2
+
+
+def test_a_stated_extension_outranks_a_guessed_date_but_not_a_known_one():
+    guessed = name("Base", cited=2015), name("Variant", cited=2012)
+    assert arrows(reading("a", 2017, *guessed, compared=[(0, 1)], extends=[(1, 0)])) == [("Base", "Variant")]
+    known = reading("b", 2015, name("Base", OWN)), reading("c", 2012, name("Variant", OWN))
+    assert arrows(reading("a", 2017, *guessed, compared=[(0, 1)], extends=[(1, 0)]), *known) == [("Variant", "Base")]
+
+
+def test_of_two_opposite_extensions_the_better_supported_holds():
+    papers = [
+        reading(f"p{n}", 2017, name("A"), name("B"), extends=[pair]) for n, pair in enumerate([(0, 1), (1, 0), (1, 0)])
+    ]
+    assert arrows(*papers) == [("A", "B")]
+    assert arrows(*papers[:2]) == []

@@ -28,6 +28,7 @@ def labels(paper, own):
         "datasets": [{"names": ["LightTrap-20K"], "role": "used"}],
         "tasks": [{"names": ["moth classification", "species classification"]}],
         "metrics": [{"names": ["accuracy"]}],
+        "extends": [["DeepMoth", "MothNet"], ["MothFormer", "DeepMoth"]],
         "compared": [[*OWN_METHODS, "WingSIFT"]],
     }
 

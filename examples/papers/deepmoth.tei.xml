@@ -27,7 +27,7 @@
       <div>
         <head n="1">Introduction</head>
         <p>MothNet <ref type="bibr" target="#b0">[1]</ref> showed that learned features beat hand-crafted ones, but
-          it confuses related species. In this paper, we present DeepMoth, which extends that model to fifty layers.
+          it confuses related species. In this paper, we present DeepMoth, which extends MothNet to fifty layers.
           We show that DeepMoth separates species that even experts find hard.</p>
       </div>
       <div>

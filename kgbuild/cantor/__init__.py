@@ -1,1 +1,1 @@
-"""Which methods a paper compares. Private."""
+"""Which methods a paper compares, and which it says extend others. Private."""

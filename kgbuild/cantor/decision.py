@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from kgbuild.cantor.features import pair_features
 from kgbuild.cantor.pairs import Pair, meeting_pairs
-from kgbuild.findings import QUOTES_PER_CLAIM, Comparison, Quote
+from kgbuild.findings import QUOTES_PER_CLAIM, Link, Quote
 from kgbuild.inference.folder import ModelFolder
 from kgbuild.inference.marked import MarkedClassifier
 from kgbuild.inference.trees import Trees
@@ -30,12 +30,12 @@ class ComparisonModel:
         self._pairs = Trees(folder, "pair")
         self._threshold: float = folder.setting("threshold")
 
-    def __call__(self, paper: Paper, names: Sequence[Decided]) -> list[Comparison]:
+    def __call__(self, paper: Paper, names: Sequence[Decided]) -> list[Link]:
         pairs = meeting_pairs(paper, names)
         scores = sentence_scores(self._sentences, pairs)
         decisions = self._pairs(pair_features(paper, names, pairs, scores))
         return [
-            Comparison(pair.first, pair.second, round(decision[COMPARED], 2), _quotes(paper, pair, score))
+            Link(pair.first, pair.second, round(decision[COMPARED], 2), _quotes(paper, pair, score))
             for pair, score, decision in zip(pairs, scores, decisions, strict=True)
             if decision.get(COMPARED, 0) >= self._threshold
         ]

@@ -19,7 +19,7 @@ _OWN_IN_PROSE = re.compile(
     re.IGNORECASE,
 )
 _OWN_IN_TABLE = re.compile(r"\b(?:ours?|proposed|this (?:work|paper))\b", re.IGNORECASE)
-_MOST_IN_A_SENTENCE = 15  # a longer list is a table that ran into the text
+MOST_IN_A_SENTENCE = 15  # a longer list is a table that ran into the text
 
 
 class Spot(NamedTuple):
@@ -82,7 +82,7 @@ def own_method(names: Sequence[Decided]) -> int | None:
 
 def table_entries(paper: Paper, names: Sequence[Decided], grid: Grid) -> dict[int, list[Entry]]:
     entries = defaultdict(list)
-    for spot in _spots(paper, names):
+    for spot in method_spots(paper, names):
         if place := grid.place(spot.passage, spot.start, spot.end):
             entries[place.table].append(Entry(spot, place))
     return entries
@@ -96,12 +96,12 @@ def meeting_pairs(paper: Paper, names: Sequence[Decided]) -> list[Pair]:
         return pairs.setdefault(key, Pair(*key))
 
     by_sentence = defaultdict(list)
-    for spot in _spots(paper, names):
+    for spot in method_spots(paper, names):
         if paper.passages[spot.passage].form is not Form.ROW:
             by_sentence[spot.passage].append(spot)
     for index, spots in sorted(by_sentence.items()):
         spans = [(spot.start, spot.end) for spot in spots]
-        for a, b in combinations(spots if len(spots) <= _MOST_IN_A_SENTENCE else [], 2):
+        for a, b in combinations(spots if len(spots) <= MOST_IN_A_SENTENCE else [], 2):
             if a.method != b.method and a.end <= b.start:
                 marked = mark(paper.passages[index], [(a.start, a.end), (b.start, b.end)], spans)
                 meeting = SentenceMeeting(index, marked, a.stand_in or b.stand_in, b.start - a.end)
@@ -120,7 +120,7 @@ def meeting_pairs(paper: Paper, names: Sequence[Decided]) -> list[Pair]:
     return [pair for _, pair in sorted(pairs.items()) if pair.sentences or pair.tables]
 
 
-def _spots(paper: Paper, names: Sequence[Decided]) -> list[Spot]:
+def method_spots(paper: Paper, names: Sequence[Decided]) -> list[Spot]:
     spots = [
         Spot(index, mention.passage, mention.start, mention.end, mention.cited, False)
         for index, one in enumerate(names)

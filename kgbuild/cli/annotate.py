@@ -84,9 +84,10 @@ def _verdicts(result: dict[str, Any]) -> Iterator["Text"]:
         role = str(list(_STYLES)[rank])
         verb = _OWN_TOPICS.get(entity_type, "Used") if role == "used" else role.capitalize()
         yield Text.assemble((f"  {verb} {entity_type}s: ", _STYLES[role]), harmless(", ".join(names)))
-    rivals = defaultdict(list)
-    for comparison in result["comparisons"]:
-        first, second = (entities[index]["name"] for index in comparison["entities"])
-        rivals[first].append(f"{second} ({comparison['confidence']:.2f})")
-    for name, others in rivals.items():
-        yield Text.assemble((f"  Compared {harmless(name)} with: ", "bold"), harmless(", ".join(others)))
+    for links, wording in (("comparisons", "Compared {} with: "), ("extensions", "{} extends: ")):
+        others = defaultdict(list)
+        for link in result[links]:
+            first, second = (entities[index]["name"] for index in link["entities"])
+            others[first].append(f"{second} ({link['confidence']:.2f})")
+        for name, linked in others.items():
+            yield Text.assemble("  ", (wording.format(harmless(name)), "bold"), harmless(", ".join(linked)))

@@ -25,7 +25,7 @@ class Editor:
     def __init__(self, papers: Sequence[PaperNode], entities: Iterable[Entity]) -> None:
         self._papers = papers
         self._entities = {(entity.kind, entity.id): entity for entity in entities}
-        self._uncompared: list[tuple[Entity, Entity]] = []
+        self._overruled: dict[str, list[tuple[Entity, Entity]]] = {"uncompare": [], "unextend": []}
         self.warnings: list[str] = []
 
     def apply(self, corrections: Iterable[Correction]) -> None:
@@ -39,10 +39,9 @@ class Editor:
     def entities(self) -> list[Entity]:
         return [self._entities[key] for key in sorted(self._entities)]
 
-    @property
-    def uncompared(self) -> set[frozenset[Entity | None]]:
-        """Pairs that are no rivals, as they stand after all later lines."""
-        return {frozenset(self._at(one.kind, one.id) for one in pair) for pair in self._uncompared}
+    def overruled(self, action: str) -> set[frozenset[Entity | None]]:
+        """The pairs of this action's lines, as they stand after all later lines."""
+        return {frozenset(self._at(one.kind, one.id) for one in pair) for pair in self._overruled[action]}
 
     def _merge(self, name: str, into: str) -> None:
         source, target = self._entity(name), self._entity(into)
@@ -114,7 +113,10 @@ class Editor:
             del self._entities[entity.kind, entity.id]
 
     def _uncompare(self, name: str, other: str) -> None:
-        self._uncompared.append((self._entity(name), self._entity(other)))
+        self._overruled["uncompare"].append((self._entity(name), self._entity(other)))
+
+    def _unextend(self, name: str, other: str) -> None:
+        self._overruled["unextend"].append((self._entity(name), self._entity(other)))
 
     def _absorb(self, source: Entity, target: Entity) -> None:
         source = self._entities.pop((source.kind, source.id))

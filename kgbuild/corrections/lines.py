@@ -19,6 +19,7 @@ _FORMS = {
     "drop": ("NAME",),
     "claim": ("PAPER", "ROLE", "NAME"),
     "uncompare": ("NAME", "OTHER"),
+    "unextend": ("NAME", "OTHER"),
 }
 _CHOICES = {"TYPE": [str(kind) for kind in Kind if kind is not Kind.OTHER], "ROLE": [*map(str, Role), ABSENT]}
 

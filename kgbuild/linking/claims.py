@@ -1,13 +1,16 @@
-"""What each paper says of each entity, and which methods the corpus compares."""
+"""What each paper says of each entity, and which methods the corpus links."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from kgbuild.findings import Comparison, Kind, Quote, Role
+from kgbuild.findings import Kind, Link, Quote, Role
 from kgbuild.linking.entities import Entity
 from kgbuild.linking.papers import PaperNode
+from kgbuild.linking.years import Basis
+
+_CERTAIN = (Basis.INTRODUCED, Basis.CORRECTED)
 
 
 @dataclass(frozen=True)
@@ -22,15 +25,17 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Rivalry:
+class Relation:
+    """Two methods that are compared, or of which the first extends the second."""
+
     first: Entity
     second: Entity
-    by_paper: dict[int, Comparison]
+    by_paper: dict[int, Link]
 
     @property
     def confidence(self) -> float:
         """That of the surest paper. Errors repeat from paper to paper, so their number is no proof."""
-        return max(comparison.confidence for comparison in self.by_paper.values())
+        return max(link.confidence for link in self.by_paper.values())
 
 
 def claims(entities: Sequence[Entity]) -> Iterator[Claim]:
@@ -49,18 +54,34 @@ def claims(entities: Sequence[Entity]) -> Iterator[Claim]:
             yield max(options, key=lambda claim: (claim.corrected, list(Role).index(claim.role), claim.role_confidence))
 
 
-def rivalries(papers: Sequence[PaperNode], entities: Sequence[Entity]) -> list[Rivalry]:
-    # A paper that claims a name already taken probably means another method by it, so its comparisons would mislead.
+def rivalries(papers: Sequence[PaperNode], entities: Sequence[Entity]) -> list[Relation]:
+    return _relations([paper.findings.comparisons for paper in papers], entities, directed=False)
+
+
+def extensions(papers: Sequence[PaperNode], entities: Sequence[Entity]) -> list[Relation]:
+    """Less those that the opposite statement outweighs, or that the two methods' own papers date the other way."""
+    found = _relations([paper.findings.extensions for paper in papers], entities, directed=True)
+    weights = {(one.first, one.second): sum(link.confidence for link in one.by_paper.values()) for one in found}
+
+    def is_refuted(newer: Entity, base: Entity) -> bool:
+        years = [one.dating.year for one in (newer, base) if one.dating and one.dating.basis in _CERTAIN]
+        return (len(years) == 2 and years[0] < years[1]) or weights.get((base, newer), 0) >= weights[newer, base]
+
+    return [one for one in found if not is_refuted(one.first, one.second)]
+
+
+def _relations(links: Sequence[Sequence[Link]], entities: Sequence[Entity], directed: bool) -> list[Relation]:
+    # A paper that claims a name already taken probably means another method by it, so its links would mislead.
     methods = {
         use[:2]: entity
         for entity in entities
         for use in entity.uses
         if entity.kind is Kind.METHOD and (use.name.role is not Role.INTRODUCED or use.paper in entity.introduced_by)
     }
-    found: dict[tuple[Entity, Entity], dict[int, Comparison]] = defaultdict(dict)
-    for number, paper in enumerate(papers):
-        for comparison in sorted(paper.findings.comparisons, key=lambda comparison: -comparison.confidence):
-            first, second = methods.get((number, comparison.first)), methods.get((number, comparison.second))
+    found: dict[tuple[Entity, Entity], dict[int, Link]] = defaultdict(dict)
+    for number, of_paper in enumerate(links):
+        for link in sorted(of_paper, key=lambda link: -link.confidence):
+            first, second = methods.get((number, link.first)), methods.get((number, link.second))
             if first and second and first is not second:
-                found[(first, second) if first.id < second.id else (second, first)].setdefault(number, comparison)
-    return [Rivalry(*pair, found[pair]) for pair in sorted(found, key=lambda pair: (pair[0].id, pair[1].id))]
+                found[(first, second) if directed or first.id < second.id else (second, first)].setdefault(number, link)
+    return [Relation(*pair, found[pair]) for pair in sorted(found, key=lambda pair: (pair[0].id, pair[1].id))]

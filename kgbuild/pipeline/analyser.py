@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Callable, Sequence
 
 from kgbuild.cantor.decision import ComparisonModel
-from kgbuild.findings import Comparison, Findings
+from kgbuild.cantor.extensions import ExtensionModel
+from kgbuild.findings import Findings, Link
 from kgbuild.inference.folder import ModelFolder
 from kgbuild.ner.crf import CRF, CrfNames
 from kgbuild.ner.decision import Named, NameModel
@@ -31,19 +32,21 @@ class Analyser:
         self._roles = _role_model(folders["roles"])
         self._usage = UsageModel(folders["usage"]) if "usage" in folders else majority_vote
         self._comparisons = ComparisonModel(folders["comparisons"])
+        self._extensions = ExtensionModel(folders["extensions"])
 
     def __call__(self, paper: Paper) -> Findings:
-        decided, comparisons = self.in_detail(paper)
+        decided, comparisons, extensions = self.in_detail(paper)
         digest = hashlib.sha256("\n".join(passage.text for passage in paper.passages).encode()).hexdigest()
-        return Findings(paper.header, digest, tuple(one.name for one in decided), tuple(comparisons), paper.warnings)
+        names = tuple(one.name for one in decided)
+        return Findings(paper.header, digest, names, tuple(comparisons), tuple(extensions), paper.warnings)
 
-    def in_detail(self, paper: Paper) -> tuple[list[Decided], list[Comparison]]:
-        """Each name with all its mentions, and the comparisons, which point into that list."""
+    def in_detail(self, paper: Paper) -> tuple[list[Decided], list[Link], list[Link]]:
+        """Each name with all its mentions, then the comparisons and the extensions, which point into that list."""
         tagged = self._tagger(Stream.of(paper.passages))
         names = self._names(paper, tagged)
         decided = self._usage(paper, names, self._roles(paper, names))
         topics = list(self._topics(paper, tagged, decided)) if self._topics else []
-        return decided + topics, self._comparisons(paper, decided)
+        return decided + topics, self._comparisons(paper, decided), self._extensions(paper, decided)
 
 
 def _role_model(folder: ModelFolder) -> Callable[[Paper, Sequence[Named]], list[MentionRoles]]:

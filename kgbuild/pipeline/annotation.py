@@ -1,9 +1,9 @@
-"""One paper in detail: every mention with its role, and every comparison."""
+"""One paper in detail: every mention with its role, and every link between methods."""
 
 from pathlib import Path
 from typing import Any
 
-from kgbuild.findings import ROLES, Comparison, Kind, Quote
+from kgbuild.findings import ROLES, Kind, Link, Quote
 from kgbuild.paper import Paper
 from kgbuild.pipeline.analyser import Analyser
 from kgbuild.pipeline.inputs import printable
@@ -13,13 +13,14 @@ Json = dict[str, Any]
 
 
 def annotation(file: Path, paper: Paper, analyser: Analyser) -> Json:
-    decided, comparisons = analyser.in_detail(paper)
+    decided, comparisons, extensions = analyser.in_detail(paper)
     return {
         "file": printable(file.name),
         "title": paper.header.title,
         "warnings": list(paper.warnings),
         "entities": [_entity(one) for one in decided],
-        "comparisons": [_comparison(one) for one in comparisons],
+        "comparisons": [_link(one) for one in comparisons],
+        "extensions": [_link(one) for one in extensions],
         "passages": [{"section": one.section, "form": str(one.form), "text": one.text} for one in paper.passages],
     }
 
@@ -44,7 +45,7 @@ def _entity(decided: Decided) -> Json:
     }
 
 
-def _comparison(one: Comparison) -> Json:
+def _link(one: Link) -> Json:
     return {"entities": [one.first, one.second], "confidence": one.confidence, "evidence": _quotes(one.quotes)}
 
 

@@ -8,7 +8,7 @@ from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.inference.folder import DESCRIPTION, ModelFolder
 from kgbuild.resources import shipped
 
-STAGES = ("tagger", "names", "roles", "usage", "comparisons")
+STAGES = ("tagger", "names", "roles", "usage", "comparisons", "extensions")
 DEFAULT = "default"
 MAJORITY = "majority"  # a usage stage that needs no files
 

@@ -59,6 +59,7 @@ def counts(knowledge: Knowledge) -> dict[str, int]:
         "used_methods": uses[Kind.METHOD],
         "used_datasets": uses[Kind.DATASET],
         "compared_pairs": len(knowledge.rivalries),
+        "extensions": len(knowledge.extensions),
         "roadmap_edges": len(knowledge.arrows),
     }
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kgbuild.errors import KgbuildError
-from kgbuild.findings import Comparison, Findings, Kind, Name, Quote, Role
+from kgbuild.findings import Findings, Kind, Link, Name, Quote, Role
 from kgbuild.paper import Header
 
 FORMAT = 1
@@ -118,6 +118,7 @@ def _findings_from(data: dict[str, Any]) -> Findings:
         header=Header(**data["header"] | {"authors": tuple(data["header"]["authors"])}),
         text_digest=data["text_digest"],
         names=tuple(map(name, data["names"])),
-        comparisons=tuple(Comparison(**item | quotes(item)) for item in data["comparisons"]),
+        comparisons=tuple(Link(**item | quotes(item)) for item in data["comparisons"]),
+        extensions=tuple(Link(**item | quotes(item)) for item in data["extensions"]),
         warnings=tuple(data["warnings"]),
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pyoxigraph import Literal, NamedNode, Triple
 
 from kgbuild.findings import Kind, Quote, Role
-from kgbuild.linking.claims import Claim, Rivalry
+from kgbuild.linking.claims import Claim, Relation
 from kgbuild.linking.entities import Entity
 from kgbuild.linking.papers import PaperNode
 from kgbuild.names import spelling_key
@@ -31,6 +31,12 @@ class _Fact(NamedTuple):
     confidence: float
     quotes: list[tuple[int, Quote]]  # each with its paper
     corrected: bool = False
+
+
+class _Edge(NamedTuple):
+    fact: _Fact
+    relation: Relation
+    basis: str
 
 
 def _describe(subject: NamedNode, *statements: tuple[str, _Value]) -> Iterator[Triple]:
@@ -79,8 +85,8 @@ class Mapper:
             yield from self._entity(entity)
         facts = sorted((fact.triple for fact in self._every_fact()), key=lambda t: (str(t.subject), str(t.predicate)))
         yield from facts
-        for fact, rivalry in self._edges():
-            yield from self._statement(fact, (":paperCount", len(rivalry.by_paper)), (":basis", "comparison"))
+        for fact, relation, basis in self._edges():
+            yield from self._statement(fact, (":paperCount", len(relation.by_paper)), (":basis", basis))
         yield from self._provenance()
 
     def _paper(self, node: NamedNode, paper: PaperNode) -> Iterator[Triple]:
@@ -117,7 +123,7 @@ class Mapper:
     def _every_fact(self) -> Iterator[_Fact]:
         for claim in self._knowledge.claims:
             yield from self._facts_of(claim)
-        for fact, _ in self._edges():
+        for fact, _, _ in self._edges():
             yield fact
 
     def _facts_of(self, claim: Claim) -> Iterator[_Fact]:
@@ -128,17 +134,20 @@ class Mapper:
             predicate = ":introduces" if claim.role is Role.INTRODUCED else _USES[claim.entity.kind]
             yield _Fact(Triple(paper, term(predicate), entity), claim.role_confidence, quotes, claim.corrected)
 
-    def _edges(self) -> Iterator[tuple[_Fact, Rivalry]]:
-        def edge(source: Entity, predicate: str, target: Entity, rivalry: Rivalry) -> tuple[_Fact, Rivalry]:
+    def _edges(self) -> Iterator[_Edge]:
+        def edge(source: Entity, predicate: str, target: Entity, relation: Relation, is_extension: bool) -> _Edge:
             triple = Triple(self._entities[source], term(predicate), self._entities[target])
-            quotes = [(paper, quote) for paper, comparison in rivalry.by_paper.items() for quote in comparison.quotes]
-            return _Fact(triple, rivalry.confidence, quotes), rivalry
+            quotes = [(paper, quote) for paper, link in relation.by_paper.items() for quote in link.quotes]
+            basis = "extension" if is_extension else "comparison"
+            return _Edge(_Fact(triple, relation.confidence, quotes), relation, basis)
 
         for rivalry in self._knowledge.rivalries:
-            yield edge(rivalry.first, ":comparedWith", rivalry.second, rivalry)
-            yield edge(rivalry.second, ":comparedWith", rivalry.first, rivalry)
+            yield edge(rivalry.first, ":comparedWith", rivalry.second, rivalry, False)
+            yield edge(rivalry.second, ":comparedWith", rivalry.first, rivalry, False)
+        for extension in self._knowledge.extensions:
+            yield edge(extension.first, ":extends", extension.second, extension, True)
         for arrow in self._knowledge.arrows:
-            yield edge(arrow.older, ":evolvesTo", arrow.newer, arrow.rivalry)
+            yield edge(arrow.older, ":evolvesTo", arrow.newer, arrow.relation, arrow.is_extension)
 
     def _statement(self, fact: _Fact, *more: tuple[str, _Value]) -> Iterator[Triple]:
         subject, predicate, value = fact.triple

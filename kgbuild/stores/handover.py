@@ -10,9 +10,11 @@ from kgbuild.stores.embedded import EmbeddedStore, graph_files
 _ARROWS = """
 SELECT * WHERE {
   ?claim rdf:predicate :evolvesTo ; rdf:subject ?older ; rdf:object ?newer ;
-         :confidence ?confidence ; :paperCount ?papers .
-  ?older skos:prefLabel ?older_label ; :year ?older_year .
-  ?newer skos:prefLabel ?newer_label ; :year ?newer_year .
+         :confidence ?confidence ; :paperCount ?papers ; :basis ?basis .
+  ?older skos:prefLabel ?older_label .
+  ?newer skos:prefLabel ?newer_label .
+  OPTIONAL { ?older :year ?older_year }
+  OPTIONAL { ?newer :year ?newer_year }
 } ORDER BY ?older ?newer
 """
 
@@ -29,5 +31,7 @@ def roadmap_graph(source: Path) -> "networkx.DiGraph[str]":
     for row in EmbeddedStore(source, evidence=False).query(_ARROWS).rows:
         for end in ("older", "newer"):
             roadmap.add_node(str(row[end]), label=row[f"{end}_label"], year=row[f"{end}_year"])
-        roadmap.add_edge(str(row["older"]), str(row["newer"]), confidence=row["confidence"], papers=row["papers"])
+        roadmap.add_edge(
+            str(row["older"]), str(row["newer"]), **{name: row[name] for name in ("confidence", "papers", "basis")}
+        )
     return roadmap

@@ -26,6 +26,8 @@ _PURPOSE = {
     "or only mentioned it.",
     "comparisons": "A convolutional network scores each sentence that holds two methods. Boosted trees combine that "
     "with table structure to decide whether the paper compares the two.",
+    "extensions": "A convolutional network scores each sentence that may say that one method is built on another. "
+    "Boosted trees combine that with the two names and their roles.",
 }
 _DATA = {
     "paper-labels": ("Whole-paper labels, training split", "a language model (model-labelled)", "none stated"),
@@ -46,6 +48,7 @@ _DATA_OF = {
     "roles": ("more-labels", "usage-faerber", "scirex", "tei"),
     "usage": ("paper-labels", "more-labels"),
     "comparisons": ("paper-labels", "more-labels", "scier", "scinlp", "scierc"),
+    "extensions": ("paper-labels", "more-labels"),
 }
 _EXCLUSION = "Papers listed in `paper-labels/excluded.tsv`, and their copies in other sets, are left out of training."
 _ENCODER_LICENCES = {"sentence-transformers/all-MiniLM-L6-v2": "Apache-2.0"}

@@ -1,6 +1,5 @@
 """Train the sentence model and the decision on pairs."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
@@ -23,17 +22,13 @@ from kgbuild.training.marked import Bag, MarkedTrainer
 from kgbuild.training.scoring import Counts, label_of, score
 from kgbuild.usage.decided import Decided
 
-log = logging.getLogger(__name__)
-
 _THRESHOLD = 0.5
-_FOLDS = 2
-_MOST_EPOCHS = 4
-_MOST_BAGS = 120_000  # seen in all epochs together
+_EPOCHS = 4
 _UNKNOWN = -1.0
 
 
 def train_comparisons(
-    corpus: Corpus, decided: Sequence[list[Decided]], trainer: MarkedTrainer, folder: Path, checkpoints: Path
+    corpus: Corpus, decided: Sequence[list[Decided]], trainer: MarkedTrainer, folder: Path
 ) -> ModelFolder:
     """`decided` holds the names of each training paper."""
     papers = corpus.training_papers()
@@ -41,22 +36,18 @@ def train_comparisons(
     answers = [_answers(*of_paper) for of_paper in zip(papers, decided, pairs, strict=True)]
     documents = [one for name in ("scier", "scinlp", "scierc") for one in public_sets.documents(corpus, name)]
     public = [bag for document in documents for bag in _public_bags(document)]
-    classifiers = []
-    for fold, path in enumerate([*(checkpoints / f"comparisons-fold-{fold}" for fold in range(_FOLDS)), folder]):
-        log.info("comparisons: sentence model %d of %d", fold + 1, _FOLDS + 1)
-        bags = [
+    bags = [
+        [
             Bag([meeting.marked for meeting in pair.sentences], (_UNKNOWN, float(answer)))
-            for index in range(len(papers))
-            for pair, answer in zip(pairs[index], answers[index], strict=True)
-            if index % _FOLDS != fold and answer is not None and pair.sentences
+            for pair, answer in zip(*of_paper, strict=True)
+            if answer is not None and pair.sentences
         ]
-        bags += public * 2
-        epochs = min(_MOST_EPOCHS, _MOST_BAGS / max(1, len(bags)))
-        trainer.train(bags, _loss, epochs, path / "sentence.onnx", checkpoints / f"sentences-{fold}.pt")
-        classifiers.append(MarkedClassifier(describe(path, "comparisons", {}), "sentence"))
+        for of_paper in zip(pairs, answers, strict=True)
+    ]
+    classifiers = trainer.cross_train(bags, public * 2, _loss, _EPOCHS, folder, "comparisons")
     examples = []
     for index, paper in enumerate(papers):
-        scores = sentence_scores(classifiers[index % _FOLDS], pairs[index])
+        scores = sentence_scores(classifiers[index], pairs[index])
         classes = [None if answer is None else COMPARED if answer else NOT_COMPARED for answer in answers[index]]
         rows = pair_features(paper.paper, decided[index], pairs[index], scores)
         examples.append(list(zip(rows, classes, strict=True)))

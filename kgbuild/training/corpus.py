@@ -38,6 +38,7 @@ class LabelledPaper:
     paper: Paper
     labels: tuple[Label, ...]
     compared: frozenset[frozenset[str]]  # pairs of first names
+    extends: frozenset[tuple[str, ...]]  # (newer, base)
     topics: tuple[Label, ...] | None  # the paper's own tasks and metrics, where those were labelled
 
 
@@ -169,4 +170,5 @@ def _labelled_paper(row: Row, paper: Paper) -> LabelledPaper:
         for kind in (Kind.TASK, Kind.METRIC)
         for entry in row.get(f"{kind}s", ())
     )
-    return LabelledPaper(row["paper"], paper, labels, pairs, topics if "tasks" in row else None)
+    extends = frozenset(map(tuple, row.get("extends", ())))
+    return LabelledPaper(row["paper"], paper, labels, pairs, extends, topics if "tasks" in row else None)

@@ -44,6 +44,7 @@ def _has_mentions(row: Row) -> bool:
 
 def _has_names(row: Row) -> bool:
     named = [*row["methods"], *row["datasets"]]
-    lists = [entry["names"] for entry in (*named, *row.get("tasks", ()), *row.get("metrics", ()))] + row["compared"]
+    lists = [entry["names"] for entry in (*named, *row.get("tasks", ()), *row.get("metrics", ()))]
+    lists += [*row["compared"], *row.get("extends", ())]
     texts = all(isinstance(names, list) and names and all(isinstance(one, str) for one in names) for names in lists)
     return texts and all(entry["role"] in (*ROLES, EITHER) for entry in named)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
+from kgbuild.cantor.extensions import ExtensionModel
 from kgbuild.inference.folder import ModelFolder
 from kgbuild.ner.decision import NameModel
 from kgbuild.ner.stream import Stream
@@ -14,6 +15,7 @@ from kgbuild.ner.tagger import Tagger
 from kgbuild.training.cards import Card, install
 from kgbuild.training.comparisons import score_comparisons, train_comparisons
 from kgbuild.training.corpus import Corpus
+from kgbuild.training.extensions import score_extensions, train_extensions
 from kgbuild.training.marked import MarkedTrainer
 from kgbuild.training.names import score_names, train_names
 from kgbuild.training.networks import reduced
@@ -84,9 +86,16 @@ class Recipe:
         scores = score_usage(papers, decided, "cross-validated on training papers")
         self._card.write(usage, score_usage(dev, dev_decided, "dev papers") | scores)
 
-        comparisons = train_comparisons(self._corpus, decided, self._trainer, work / "comparisons", work)
+        comparisons = train_comparisons(self._corpus, decided, self._trainer, work / "comparisons")
         self._card.write(comparisons, score_comparisons(self._corpus, dev_decided, comparisons))
-        return [names, usage, comparisons]
+        if not any(one.extends for one in papers):
+            log.info("extensions: the labels have none, so runs will use the default model")
+            return [names, usage, comparisons]
+
+        extensions, scores = train_extensions(papers, decided, self._trainer, work / "extensions")
+        links = list(map(ExtensionModel(extensions), [one.paper for one in dev], dev_decided))
+        self._card.write(extensions, score_extensions(dev, dev_decided, links, "dev papers") | scores)
+        return [names, usage, comparisons, extensions]
 
     @cached_property
     def _trainer(self) -> MarkedTrainer:
