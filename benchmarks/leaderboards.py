@@ -2,7 +2,7 @@
 
 python benchmarks/leaderboards.py ../shared OUT
 
-OUT is a run on any of the TEI papers. Those with whole-paper training labels are left out.
+OUT is a run on any of the TEI papers. Those with training labels are left out.
 """
 
 import argparse
@@ -34,7 +34,7 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     arguments = parser.parse_args()
     data = arguments.shared / "data"
-    training = [data / "paper-labels" / "train.jsonl", Path(__file__).parents[1] / "labels" / "papers.jsonl"]
+    training = [data / "paper-labels" / "train.jsonl", *Path(__file__).parents[1].glob("labels/*.jsonl")]
     seen = {json.loads(line)["paper"] + ".tei.xml" for file in training for line in file.read_bytes().splitlines()}
     files = {row["file"] for row in kgbuild.query(arguments.output, "SELECT ?file { ?p :sourceFile ?file }").rows}
     with (data / "papers" / "tei" / "leaderboard-labels.tsv").open(encoding="utf-8", newline="") as lines:

@@ -122,6 +122,7 @@ def train_from_seeds(
     *,
     rounds: int = DEFAULT_ROUNDS,
     known_names: PathLike | None = None,
+    grobid: str | None = None,
     encoder: str = DEFAULT_ENCODER,
     effort: float = 1.0,
 ) -> None:
@@ -132,7 +133,9 @@ def train_from_seeds(
     files = {entity_type: Path(file) for entity_type, file in seeds.items()}
     known = None if known_names is None else Path(known_names)
     with _writing_to(output):
-        train_seeded_names(list(map(Path, _several(papers))), Path(output), files, known, rounds, encoder, effort)
+        train_seeded_names(
+            list(map(Path, _several(papers))), Path(output), files, known, rounds, grobid, encoder, effort
+        )
 
 
 def train_classifier(

@@ -46,7 +46,7 @@ class Name:
     role_confidence: float
     cited_year: int | None  # of the reference usually cited right after it
     quotes: tuple[Quote, ...]
-    cited_author: str | None = None  # that reference's first surname, in lower case
+    cited_author: str | None = None  # the last word of that reference's first surname, in lower case
     own_type: str | None = None  # the user's word for a Kind.OTHER
 
 

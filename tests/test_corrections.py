@@ -199,3 +199,53 @@ def test_unextend_leaves_the_comparison():
     assert [arrow.is_extension for arrow in Knowledge.of([paper]).arrows] == [True]
     knowledge = Knowledge.of([paper], parse("unextend | New | Old", "f"))
     assert (knowledge.extensions, [arrow.is_extension for arrow in knowledge.arrows]) == ([], [False])
+
+
+def knowledge_of(names, *lines):
+    papers = [reading(f"p{number}", 2020, one) for number, one in enumerate(names)]
+    return Knowledge.of(papers, parse("\n".join(lines), "f"))
+
+
+def test_a_homonym_is_named_by_its_long_form_and_a_bare_name_warns():
+    wide, graph = (name("GCN", long_form=f"{word} convolutional network") for word in ("global", "graph"))
+    for names in ([wide], [wide, graph, graph]):
+        knowledge = knowledge_of(names, "date | GCN (global convolutional network) | 2017")
+        (dated,) = [one for one in knowledge.entities if one.dating.basis == "corrected"]
+        assert (wide.long_form in dated.aliases, knowledge.warnings) == (True, [])
+    assert "commonest meaning" in knowledge_of([wide, graph, graph], "date | GCN | 2017").warnings[0]
+
+
+def test_a_merge_keeps_the_later_papers_links_and_roles():
+    later = reading("b", 2018, name("Foo Network", Role.INTRODUCED), name("SVM"), name("BLEU-4"), compared=[(0, 1)])
+    first = reading("a", 2016, name("FooNet", Role.INTRODUCED), name("BLEU", kind=Kind.METRIC))
+    knowledge = Knowledge.of([first, later], parse("merge | Foo Network | FooNet\nmerge | BLEU-4 | BLEU", "f"))
+    assert [(one.first.id, one.second.id) for one in knowledge.rivalries] == [("foonet", "svm")]
+    assert {one.role for one in knowledge.claims if one.paper == 1} == {Role.USED}
+
+
+@pytest.mark.parametrize("target", ["SVMs", "method/svm"])
+def test_split_joins_an_existing_node(target):
+    knowledge = knowledge_of([name("GD"), name("GD"), name("SVM")], f"split | GD | {target} | p1")
+    assert {one.id: len(one.uses) for one in knowledge.entities} == {"gd": 1, "svm": 2}
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("drop | VGG", {}),
+        ("detach | VGG-19", {"VGG-16": "VGG"}),
+        ("merge | VGG | OxfordNet", {"VGG-16": "OxfordNet", "VGG-19": "OxfordNet"}),
+    ],
+)
+def test_families_follow_corrections(line, expected):
+    knowledge = knowledge_of(map(name, ["VGG-16", "VGG-19", "OxfordNet"]), line)
+    assert {one.label: family.label for one, family in knowledge.families.items()} == expected
+
+
+def test_a_run_without_input_in_which_every_paper_fails_keeps_the_graph(tmp_path, monkeypatch):
+    kgbuild.run(EXAMPLES, tmp_path)
+    before = (tmp_path / "graph.ttl").read_bytes()
+    monkeypatch.setattr(Analyser, "__call__", lambda *_: 1 / 0)
+    with pytest.raises(kgbuild.KgbuildError, match="stay as they were"):
+        kgbuild.run([], tmp_path, model="majority")
+    assert (tmp_path / "graph.ttl").read_bytes() == before

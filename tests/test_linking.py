@@ -215,7 +215,15 @@ def test_a_size_variant_points_to_its_family(variant, family):
 
 @pytest.mark.parametrize(
     "pair",
-    [("GPT-2", "GPT"), ("YOLOv10", "YOLO"), ("SemEval-2017", "SemEval"), ("Freebase", "Free"), ("VGG16", "VGG1")],
+    [
+        ("GPT-2", "GPT"),
+        ("YOLOv10", "YOLO"),
+        ("SemEval-2017", "SemEval"),
+        ("Freebase", "Free"),
+        ("VGG16", "VGG1"),
+        ("BM25", "BM"),
+        ("YOLO9000", "YOLO"),
+    ],
 )
 def test_a_version_is_no_size_variant(pair):
     assert corpus_of(*map(name, pair)).families == {}
@@ -275,3 +283,15 @@ def test_of_two_opposite_extensions_the_better_supported_holds():
     ]
     assert arrows(*papers) == [("A", "B")]
     assert arrows(*papers[:2]) == []
+
+
+def test_a_stray_coinage_does_not_take_a_common_name():
+    common = name("CNN", long_form="convolutional neural network", cited=1998, author="lecun")
+    papers = [reading(f"p{number}", 2018, common) for number in range(3)]
+    stray = reading("stray", 2019, name("CNN", OWN), authors=("A Smith",))
+    assert sizes(Knowledge.of([*papers, stray])) == {"cnn": 3, "cnn--smith2019": 1}
+
+
+def test_a_size_variant_is_no_successor_of_its_family():
+    names = name("ResNet", cited=2015), name("ResNet-101", cited=2016)
+    assert arrows(reading("a", 2017, *names, compared=[(0, 1)], extends=[(1, 0)])) == []

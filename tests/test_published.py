@@ -2,6 +2,7 @@
 
 import logging
 import random
+import shutil
 
 import pyshacl
 import pytest
@@ -76,8 +77,27 @@ def test_evaluate_gives_every_table_with_intervals_and_published_figures(data, e
     rows = kgbuild.evaluate(data, encoder=encoder).rows
     assert all(row["f1_low"] <= row["f1"] <= row["f1_high"] for row in rows)
     found = {(row["table"], row["type"], row["system"]): (row["f1"], row["published_f1"]) for row in rows}
-    assert len(found) == 2 * 2 * 2 + 2 * 2 * 10 + 8
+    assert len(found) == 2 * 2 * 2 + 2 * 2 * 10 + 10
     assert found["usage, authors' split", "method", "always used"] == (0.667, None)
     assert found["usage, split by paper", "dataset", "tfidf-forest"] == (1.0, None)
     assert found["usage, trained on methods", "dataset", "tfidf-forest with context"] == (1.0, 0.68)
     assert found["names, SciREX dev, partial", "method", "TSE-NER"][1] == 0.33
+
+
+def test_seeds_match_across_punctuation_but_keep_their_capitals(encoder):
+    from kgbuild.training.published.terms import term_finder
+
+    finder = term_finder(["CRISPR/Cas9", "2,4-dinitrophenol", "SUN", "svm"])
+    text = "In the sun, CRISPR/Cas9 and 2,4-dinitrophenol beat an SVM on SUN."
+    assert [text[start:end] for start, end, _ in finder.find(text)] == [
+        "CRISPR/Cas9",
+        "2,4-dinitrophenol",
+        "SVM",
+        "SUN",
+    ]
+
+
+def test_a_model_of_another_design_is_never_replaced(data, encoder, tmp_path):
+    shutil.copytree(ROOT / "models" / "roles", tmp_path / "models" / "roles")
+    with pytest.raises(kgbuild.KgbuildError, match="a model of another design"):
+        kgbuild.train_classifier(data, tmp_path / "models", CLASSIFIERS[0], encoder=encoder)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from kgbuild import api
-from kgbuild.cli.options import EffortOption, EncoderOption, assignments
+from kgbuild.cli.options import EffortOption, EncoderOption, GrobidOption, assignments
 from kgbuild.cli.terminal import show_log
 from kgbuild.errors import UsageError
 
@@ -35,6 +35,7 @@ def train(
     known_names: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Names that TSE-NER's filter lets through.")
     ] = None,
+    grobid: GrobidOption = None,
     classifier: Annotated[
         str | None,
         typer.Option(
@@ -51,7 +52,7 @@ def train(
     An interrupted training of the default models goes on from its checkpoints when the same command is given again.
     """
     modes = {
-        "--seeds": seeds or rounds is not None or known_names,
+        "--seeds": seeds or rounds is not None or known_names or grobid,
         "--classifier": classifier or context,
         "--labels or --keep": labels or keep,
     }
@@ -61,7 +62,9 @@ def train(
     if modes["--seeds"]:
         files = assignments("--seeds", "TYPE=FILE", seeds or [])
         count = api.DEFAULT_ROUNDS if rounds is None else rounds
-        api.train_from_seeds(data, output, files, rounds=count, known_names=known_names, encoder=encoder, effort=effort)
+        api.train_from_seeds(
+            data, output, files, rounds=count, known_names=known_names, grobid=grobid, encoder=encoder, effort=effort
+        )
     elif modes["--classifier"]:
         api.train_classifier(data, output, classifier or "", context=context, encoder=encoder, effort=effort)
     else:

@@ -1,6 +1,7 @@
 """Apply corrections to the linked entities, in the order of their lines."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
@@ -25,11 +26,13 @@ class Editor:
     def __init__(self, papers: Sequence[PaperNode], entities: Iterable[Entity]) -> None:
         self._papers = papers
         self._entities = {(entity.kind, entity.id): entity for entity in entities}
-        self._overruled: dict[str, list[tuple[Entity, Entity]]] = {"uncompare": [], "unextend": []}
+        self._overruled: dict[str, list[tuple[Entity, ...]]] = defaultdict(list)
+        self._place = ""
         self.warnings: list[str] = []
 
     def apply(self, corrections: Iterable[Correction]) -> None:
         for correction in corrections:
+            self._place = correction.place
             try:
                 getattr(self, f"_{correction.action}")(*correction.fields)
             except _NoEffectError as cause:
@@ -40,7 +43,7 @@ class Editor:
         return [self._entities[key] for key in sorted(self._entities)]
 
     def overruled(self, action: str) -> set[frozenset[Entity | None]]:
-        """The pairs of this action's lines, as they stand after all later lines."""
+        """The entities of each of this action's lines, as they stand after all later lines."""
         return {frozenset(self._at(one.kind, one.id) for one in pair) for pair in self._overruled[action]}
 
     def _merge(self, name: str, into: str) -> None:
@@ -61,12 +64,14 @@ class Editor:
             raise _NoEffectError("nothing would be left of it; use rename")
         gone = {spelling_key(one) for use in moved for one in use.name.spellings}
         gone -= {spelling_key(one) for use in kept for one in use.name.spellings}
-        new_id = spelling_key(new_name)
-        if new_id == entity.id:
-            raise _NoEffectError(f"'{new_name}' is the name that it has; give the new node another")
+        existing = [one for one in self._matches(new_name) if one.kind is entity.kind and one is not entity]
+        target = self._only(existing, new_name) if existing else None
+        new_id = target.id if target else spelling_key(new_name)
+        if new_id == entity.id or (not target and _IRI_END.fullmatch(new_name)):
+            raise _NoEffectError(f"'{new_name}' cannot be the new node's name; give it another")
         self._put(replace(with_uses(entity, kept), merged_ids=tuple(sorted(set(entity.merged_ids) - gone - {new_id}))))
         self._free(entity, entity.kind, new_id)
-        target = self._node(entity.kind, new_id, new_name)
+        target = target or self._node(entity.kind, new_id, new_name)
         self._put(with_uses(target, [*target.uses, *moved]))
 
     def _rename(self, name: str, new_name: str) -> None:
@@ -80,8 +85,6 @@ class Editor:
         if not others:
             return
         entity = self._only(others, name)
-        uses = [use._replace(name=replace(use.name, kind=kind, own_type=None)) for use in entity.uses]
-        self._put(entity := replace(entity, uses=tuple(uses)))
         self._absorb(entity, self._node(kind, entity.id, entity.label))
 
     def _date(self, name: str, year: str) -> None:
@@ -112,6 +115,9 @@ class Editor:
         else:
             del self._entities[entity.kind, entity.id]
 
+    def _detach(self, name: str) -> None:
+        self._overruled["detach"].append((self._entity(name),))
+
     def _uncompare(self, name: str, other: str) -> None:
         self._overruled["uncompare"].append((self._entity(name), self._entity(other)))
 
@@ -125,7 +131,14 @@ class Editor:
         dated = [one.dating for one in (target, source) if one.dating and one.dating.basis is Basis.CORRECTED]
         target = replace(target, former_iris=tuple(sorted(former)), dating=next(iter(dated), None))
         target = replace(target, aliases=(*target.aliases, source.label, *source.aliases))
-        self._put(with_uses(target, [*target.uses, *source.uses]))
+        moved = [use._replace(name=replace(use.name, kind=target.kind)) for use in source.uses]
+        merged = with_uses(target, [*target.uses, *moved])
+        # A paper that seemed to introduce what is now an older thing used that thing.
+        later = (source.introduced_by | target.introduced_by) - merged.introduced_by
+        uses = [
+            use._replace(name=replace(use.name, role=Role.USED)) if use.paper in later else use for use in merged.uses
+        ]
+        self._put(with_uses(merged, uses))
 
     def _node(self, kind: Kind, identifier: str, label: str) -> Entity:
         """The node of this kind at an IRI, or a new one there."""
@@ -156,14 +169,25 @@ class Editor:
         )
 
     def _entity(self, name: str) -> Entity:
-        return self._only(self._named(name), name)
+        entity = self._only(self._named(name), name)
+        # Which homonym has the plain label can change as papers are added.
+        others = [one.label for one in self.entities if one.kind is entity.kind and one.id.startswith(f"{entity.id}--")]
+        if others and name_key(name) == name_key(entity.label):
+            self.warnings.append(
+                f"{self._place}: '{name}' is taken in its commonest meaning, not as '{others[0]}'; "
+                f"to say which, add its long form in brackets or write {entity.kind}/{entity.id}"
+            )
+        return entity
 
-    def _named(self, name: str, best: bool = True) -> list[Entity]:
-        """By IRI, else by any label. With `best`, a preferred label beats other nodes' aliases."""
+    def _matches(self, name: str) -> list[Entity]:
+        """By IRI, else by any label."""
         if (iri := _IRI_END.fullmatch(name)) and (found := self._at(Kind(iri[1]), unquote(iri[2]))):
             return [found]
-        key = name_key(name)
-        named = [one for one in self.entities if key in one.keys]
+        return [one for one in self.entities if name_key(name) in one.keys]
+
+    def _named(self, name: str, best: bool = True) -> list[Entity]:
+        """With `best`, a preferred label beats other nodes' aliases."""
+        key, named = name_key(name), self._matches(name)
         if not named:
             labels = {name_key(entity.label): entity.label for entity in self.entities}
             close = "".join(f"; did you mean '{labels[one]}'?" for one in get_close_matches(key, labels, 1, 0.8))

@@ -17,6 +17,7 @@ _FORMS = {
     "retype": ("NAME", "TYPE"),
     "date": ("NAME", "YEAR"),
     "drop": ("NAME",),
+    "detach": ("NAME",),
     "claim": ("PAPER", "ROLE", "NAME"),
     "uncompare": ("NAME", "OTHER"),
     "unextend": ("NAME", "OTHER"),

@@ -31,7 +31,9 @@ class Entity:
 
     @cached_property
     def keys(self) -> frozenset[str]:
-        return frozenset(map(name_key, (self.label, *self.aliases)))
+        """Of its labels, and of "SHORT (long form)", which tells homonyms apart whichever is the commoner."""
+        defined = {f"{use.name.short_form} {use.name.long_form}" for use in self.uses if use.name.long_form}
+        return frozenset(map(name_key, (self.label, *self.aliases, *defined)))
 
     @property
     def own_types(self) -> list[str]:
@@ -56,8 +58,8 @@ def link(papers: Sequence[PaperNode]) -> list[Entity]:
         for number, paper in enumerate(papers)
         for index, name in enumerate(paper.findings.names)
     ]
-    # The plain identifier goes to the commoner homonym, or to the one with no long form to tell it by.
-    groups = sorted(_things(uses), key=lambda group: (_long_form(group[1]) is not None, -len(group[1])))
+    # The plain identifier goes to the commoner homonym, or to the one with no long form or origin to tell it by.
+    groups = sorted(_things(uses), key=lambda group: (bool(_long_form(group[1]) or origin(group[1])), -len(group[1])))
     taken: set[tuple[Kind, str]] = set()
     named = [_identify(kind, group, taken) for kind, group in groups]
     entities: list[Entity] = []

@@ -11,28 +11,49 @@ from kgbuild.names import spelling_key
 # One digit (GPT-2), "v3" and a year are versions, which are methods of their own.
 _VARIANT = re.compile(
     r"(?P<family>.*[A-Z].*[^\W\d_](?:-?\d|\++)??)(?<![vV])(?:"
-    r"(?:[ _-]|(?<!\d))(?!(?:19|20)\d\d$)(?:\d{2,4}s?|8s)(?:[ _-]\d+(?:[x×]\d+d)?)?"
+    r"(?:[ _-]1\d{3}(?<!19\d\d)|(?:[ _-]|(?<=[A-Za-z]{3}))(?:\d{2,3}s?|8s))(?:[ _-]\d+(?:[x×]\d+d)?)?"
     r"|[ _-]?(?:Tiny|Small|Base|Large|Huge|BASE|LARGE)"
     r"|[ _-](?i:tiny|small|base|medium|large|big|huge|x+-?large|B\d|[SBLH]/\d\d))"
 )
 
 
-def with_families(entities: Sequence[Entity]) -> tuple[list[Entity], dict[Entity, Entity]]:
-    """The entities, and each variant's family. Where no paper names the family itself, two variants make its node."""
-    methods = [entity for entity in entities if entity.kind is Kind.METHOD]
-    by_id = {merged: one for one in methods for merged in one.merged_ids} | {one.id: one for one in methods}
-    taken = {identifier for entity in entities for kind, identifier in entity.former_iris if kind is Kind.METHOD}
-    variants = defaultdict(list)
-    for entity in methods:
-        if found := _VARIANT.fullmatch(entity.label):
-            variants[spelling_key(found["family"])].append((entity, found["family"]))
-    added, families = [], {}
-    for key, members in sorted(variants.items()):
-        family = by_id.get(key)
-        if family is None and len(members) > 1 and key not in taken:
+def family_nodes(entities: Sequence[Entity]) -> list[Entity]:
+    """Where no paper names the family itself, two variants make its node."""
+    known, nodes = _by_identifier(entities), []
+    for key, members in sorted(_variants(entities).items()):
+        if key not in known and len(members) > 1:
             ((label, _),) = Counter(label for _, label in members).most_common(1)
-            added.append(family := Entity(Kind.METHOD, key, label, (), (), None, frozenset(), ()))
-        if family and not _VARIANT.fullmatch(family.label):
-            families |= {member: family for member, _ in members}
-    added = [family for family in added if family in families.values()]
-    return sorted([*entities, *added], key=lambda entity: (entity.kind, entity.id)), families
+            nodes.append(Entity(Kind.METHOD, key, label, (), (), None, frozenset(), ()))
+    return nodes
+
+
+def families(entities: Sequence[Entity]) -> dict[Entity, Entity]:
+    """Each variant's family."""
+    known = _by_identifier(entities)
+    return {
+        member: known[key]
+        for key, members in _variants(entities).items()
+        if key in known and not _VARIANT.fullmatch(known[key].label)
+        for member, _ in members
+    }
+
+
+def _by_identifier(entities: Sequence[Entity]) -> dict[str, Entity]:
+    return {
+        identifier: entity
+        for entity in entities
+        if entity.kind is Kind.METHOD
+        for identifier in (
+            entity.id,
+            *entity.merged_ids,
+            *(one for kind, one in entity.former_iris if kind is Kind.METHOD),
+        )
+    }
+
+
+def _variants(entities: Sequence[Entity]) -> dict[str, list[tuple[Entity, str]]]:
+    variants = defaultdict(list)
+    for entity in entities:
+        if entity.kind is Kind.METHOD and entity.uses and (found := _VARIANT.fullmatch(entity.label)):
+            variants[spelling_key(found["family"])].append((entity, found["family"]))
+    return variants

@@ -73,6 +73,7 @@ class CrfNames:
         filters = folder.table(FILTERS)
         self._stop_words = frozenset(filters["stop_words"])
         self._rejected = {entity_type: frozenset(keys) for entity_type, keys in filters["rejected"].items()}
+        self._known = frozenset(filters["known"])
         self._lock = threading.Lock()  # a CRFsuite tagger holds its last sentence
         self._taggers = {entity_type: pycrfsuite.Tagger() for entity_type in folder.setting("types")}
         for entity_type, tagger in self._taggers.items():
@@ -91,7 +92,7 @@ class CrfNames:
                 for entity_type, tagger in self._taggers.items():
                     for one in tagged_terms(tagger, text, entity_type):
                         term = text[one.start : one.end]
-                        stopped = has_stop_word_at_an_end(term, self._stop_words)
+                        stopped = name_key(term) not in self._known and has_stop_word_at_an_end(term, self._stop_words)
                         if not stopped and name_key(term) not in self._rejected[entity_type]:
                             found.append(one._replace(start=segment.start + one.start, end=segment.start + one.end))
         return found

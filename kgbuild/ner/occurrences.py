@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 _TOKEN = re.compile(r"[^\W_]+|[+*#]")
-_GAP = re.compile(r"(?: ?[-‐‑–_/.&'’(]? ?|\) ?)")
+_GAP = re.compile(r"(?: ?[-‐‑–_/.&'’(]? ?|\) ?|(?<=\d),)")
 
 
 class Occurrence(NamedTuple):

@@ -63,7 +63,7 @@ def as_tei(content: bytes, grobid: Grobid | None) -> bytes:
     return grobid.tei(content)
 
 
-def paper_in(file: Input, grobid: Grobid | None = None) -> Paper:
+def paper_in(file: Input, grobid: Grobid | None) -> Paper:
     """For commands that keep no state."""
     try:
         if file.path.is_dir():
@@ -73,10 +73,10 @@ def paper_in(file: Input, grobid: Grobid | None = None) -> Paper:
         raise KgbuildError(f"{printable(str(file.path))}: {error}") from error
 
 
-def readable_papers(paths: Iterable[Path], output: Path) -> Iterator[Paper]:
+def readable_papers(paths: Iterable[Path], output: Path, grobid: Grobid | None) -> Iterator[Paper]:
     for file in find_inputs(paths, output):
         try:
-            yield paper_in(file)
+            yield paper_in(file, grobid)
         except KgbuildError as error:
             if file.claims_to_be_a_paper:
                 log.warning("left out %s", error)

@@ -72,6 +72,9 @@ def _run(
     failures = intake.take(inputs, progress)
 
     records = intake.current_records()
+    if not paths and not records:
+        cause = next(iter(failures.values()), "it holds none")
+        raise KgbuildError(f"no paper of {output} could be analysed, so its files stay as they were: {cause}")
     readings = [Reading(one.name, state.findings(one.path), not os.path.exists(one.path)) for one in records]
     chosen = winners(readings)
     knowledge = Knowledge.of([readings[index] for index in sorted(set(chosen))], corrections)

@@ -7,7 +7,7 @@ from kgbuild.corrections.editor import Editor
 from kgbuild.corrections.lines import Correction
 from kgbuild.linking.claims import Claim, Relation, claims, extensions, rivalries
 from kgbuild.linking.entities import Entity, link
-from kgbuild.linking.families import with_families
+from kgbuild.linking.families import families, family_nodes
 from kgbuild.linking.papers import PaperNode, Reading, paper_nodes
 from kgbuild.roadmap.arrows import Arrow, arrows
 
@@ -27,19 +27,22 @@ class Knowledge:
     def of(cls, readings: Sequence[Reading], corrections: Sequence[Correction] = ()) -> "Knowledge":
         """`readings` are of different papers."""
         papers = paper_nodes(readings)
-        editor = Editor(papers, link(papers))
+        linked = link(papers)
+        editor = Editor(papers, linked + family_nodes(linked))
         editor.apply(corrections)
-        entities, families = with_families(editor.entities)
-        uncompared, unextended = editor.overruled("uncompare"), editor.overruled("unextend")
+        detached, uncompared, unextended = map(editor.overruled, ("detach", "uncompare", "unextend"))
+        broader = {one: family for one, family in families(editor.entities).items() if {one} not in detached}
+        with_variants = set(broader.values())
+        entities = [one for one in editor.entities if one.uses or one in with_variants]
+
+        def across_families(relations: list[Relation]) -> list[Relation]:
+            """A size variant is its family's method, not a successor of it."""
+            return [one for one in relations if len({broader.get(end, end) for end in (one.first, one.second)}) == 2]
+
         compared = [one for one in rivalries(papers, entities) if {one.first, one.second} not in uncompared]
-        # A size variant is its family's method, not a successor of it.
-        extended = [
-            one
-            for one in extensions(papers, entities)
-            if {one.first, one.second} not in unextended
-            and families.get(one.first, one.first) is not families.get(one.second, one.second)
-        ]
-        by_paper = sorted(claims(entities), key=lambda claim: claim.paper)
-        return cls(
-            papers, entities, by_paper, compared, extended, arrows(compared, extended), families, editor.warnings
+        extended = across_families(
+            [one for one in extensions(papers, entities) if {one.first, one.second} not in unextended]
         )
+        roadmap = arrows(across_families(compared), extended)
+        by_paper = sorted(claims(entities), key=lambda claim: claim.paper)
+        return cls(papers, entities, by_paper, compared, extended, roadmap, broader, editor.warnings)

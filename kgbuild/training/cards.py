@@ -60,13 +60,21 @@ def describe(folder: Path, stage: str, settings: Mapping[str, Any]) -> ModelFold
     return ModelFolder(folder, stage)
 
 
+def check_replaceable(output: Path, stage: str, architecture: str | None) -> None:
+    """Training may replace only a model of the same design."""
+    target = output / stage
+    is_model = (target / DESCRIPTION).exists()
+    if target.exists() and not (is_model and ModelFolder(target, stage).architecture == architecture):
+        what = "a model of another design" if is_model else "something that is no model"
+        raise KgbuildError(f"{target} holds {what}, which would be lost; choose another output folder")
+
+
 def install(folder: ModelFolder, output: Path) -> None:
     """Put a finished stage into a set of models, in place of the one there."""
     target = output / folder.stage
     if folder.path.resolve() == target.resolve():
         return
-    if target.exists() and not (target / DESCRIPTION).exists():
-        raise KgbuildError(f"{target} is in the way and is no model; move it, or choose another output folder")
+    check_replaceable(output, folder.stage, folder.architecture)
     shutil.rmtree(target, ignore_errors=True)
     shutil.copytree(folder.path, target, copy_function=shutil.copyfile)
 

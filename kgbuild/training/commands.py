@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from kgbuild.errors import UsageError
+from kgbuild.extractors.grobid import Grobid
+from kgbuild.ner.crf import CRF
 from kgbuild.ner.tagger import Tagger
 from kgbuild.pipeline.inputs import readable_papers
-from kgbuild.pipeline.models import chosen_models, open_models
+from kgbuild.pipeline.models import STAGES, chosen_models, open_models
 from kgbuild.results import QueryResult
-from kgbuild.training.cards import Card, install
+from kgbuild.training.cards import Card, check_replaceable, install
 from kgbuild.training.corpus import Corpus
 from kgbuild.training.published import tse_ner
 from kgbuild.training.published.classifiers import train_classifier
@@ -30,6 +32,8 @@ def train_default_models(
     folders = open_models(chosen, chosen).folders
     if not chosen.keys() <= {"tagger", "roles"} or any(one.architecture for one in folders.values()):
         raise UsageError("--keep takes tagger=NAME_OR_DIR or roles=NAME_OR_DIR, of the default design")
+    for stage in STAGES:
+        check_replaceable(output, stage, None)
     options = [f"--effort {effort:g}", *(f"--labels {shlex.quote(file.name)}" for file in labels)]
     options += [f"--keep {stage}=MODELS" for stage in chosen]
     recipe = Recipe(Corpus(data, labels), output, effort, Card(encoder, " ".join(options)))
@@ -42,6 +46,7 @@ def train_seeded_names(
     seed_files: Mapping[str, Path],
     known_file: Path | None,
     rounds: int,
+    grobid: str | None,
     encoder: str,
     effort: float,
 ) -> None:
@@ -53,9 +58,10 @@ def train_seeded_names(
     known = tse_ner.read_names(known_file) if known_file else []
     options = [f"--effort {effort:g} --rounds {rounds}", *(f"--seeds {name}=FILE" for name in seeds)]
     options += ["--known-names FILE"] if known else []
+    check_replaceable(output, "names", CRF)
     output.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
-        texts = readable_papers(papers, output)
+        texts = readable_papers(papers, output, Grobid(grobid) if grobid else None)
         folder = tse_ner.train_tse_ner(texts, seeds, known, rounds, Embedder(encoder), effort, Path(scratch))
         Card(encoder, " ".join(options)).write(folder, {}, tse_ner.PURPOSE, ["seeds"])
         install(folder, output)
@@ -64,6 +70,7 @@ def train_seeded_names(
 def train_published_classifier(data: Path, output: Path, name: str, context: bool, encoder: str, effort: float) -> None:
     if name not in CLASSIFIERS:
         raise UsageError(f"--classifier takes one of {', '.join(CLASSIFIERS)}, not '{name}'")
+    check_replaceable(output, "roles", name)
     card = Card(encoder, f"--effort {effort:g} --classifier {name}" + " --context" * context)
     train_classifier(Corpus(data), name, context, output, effort, card)
 

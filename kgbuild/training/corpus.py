@@ -79,6 +79,16 @@ class Corpus:
     def training_papers(self) -> list[LabelledPaper]:
         return [paper for paper in self._read_split("train") if self._may_train_on(paper.id)]
 
+    def labelled_copies(self, public_set: str) -> set[str]:
+        """The documents of a public set that are also papers with whole-paper training labels."""
+        labelled = {_unversioned(row["paper"]) for row in self._label_rows("train")}
+        return {
+            row[f"doc_{this}"]
+            for row in self.table("labelled/overlaps.tsv")
+            for this, other in ("ab", "ba")
+            if row[f"set_{this}"] == public_set and _unversioned(row[f"doc_{other}"]) in labelled
+        }
+
     def dev_papers(self) -> list[LabelledPaper]:
         """For thresholds and scores only."""
         return self._read_split("dev")
@@ -137,10 +147,19 @@ class Corpus:
     def _more_rows(self) -> list[Row]:
         return [row for path in self._more_labels for row in read_labels(path)]
 
-    @property
+    @cached_property
+    def files_digest(self) -> str:
+        """Changes with the papers, the public sets and what is kept out of them."""
+        files = [*self.path("papers/tei").iterdir(), *self.path("labelled").glob("*/*.gz")]
+        sizes = sorted((file.name, file.stat().st_size) for file in files)
+        return hashlib.sha256(
+            repr((sizes, sorted(self.excluded), sorted(self.excluded_documents))).encode()
+        ).hexdigest()
+
+    @cached_property
     def labels_digest(self) -> str:
         """Changes whenever the training labels do."""
-        labels = self._label_rows("train"), self._more_rows, sorted(self.excluded)
+        labels = self._label_rows("train"), self._more_rows
         return hashlib.sha256(json.dumps(labels).encode()).hexdigest()
 
     def table(self, relative: str) -> list[dict[str, str]]:

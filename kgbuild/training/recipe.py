@@ -12,6 +12,7 @@ from kgbuild.inference.folder import ModelFolder
 from kgbuild.ner.decision import NameModel
 from kgbuild.ner.stream import Stream
 from kgbuild.ner.tagger import Tagger
+from kgbuild.resources import VERSION
 from kgbuild.training.cards import Card, install
 from kgbuild.training.comparisons import score_comparisons, train_comparisons
 from kgbuild.training.corpus import Corpus
@@ -46,7 +47,7 @@ class Recipe:
 
     def teacher(self) -> Teacher:
         arguments = self._tokenizer, self._effort
-        public = self._checkpoints("public", sorted(self._corpus.excluded))
+        public = self._checkpoints("public")
         teacher = teacher_of_public_sets(self._corpus, self._card.encoder, *arguments, public)
         teach_papers(teacher, self._corpus, *arguments, self._checkpoints("tagger", self._corpus.labels_digest))
         return teacher
@@ -102,8 +103,10 @@ class Recipe:
         return MarkedTrainer(self._tokenizer, reduced(Teacher(self._card.encoder).words.weight), self._effort)
 
     def _checkpoints(self, name: str, *inputs: object) -> Path:
-        """Other settings or labels get another folder, so they never resume from the wrong weights."""
-        digest = hashlib.sha256(repr((self._card.encoder, self._effort, inputs)).encode()).hexdigest()
+        """Other settings or data get another folder, so they never resume from the wrong weights."""
+        digest = hashlib.sha256(
+            repr((VERSION, self._card.encoder, self._effort, self._corpus.files_digest, inputs)).encode()
+        ).hexdigest()
         folder = self._output / ".checkpoints" / f"{name}-{digest[:8]}"
         folder.mkdir(parents=True, exist_ok=True)
         return folder

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -48,7 +48,11 @@ def train_roles(
     # Both splits' test rows stay out, so that one model can be scored on both.
     sentences += [_encoded(one, tokenizer) for one in public if not one.tested_in] * _PUBLIC_REPEATS
     network = train_role_teacher(teacher, sentences, _TEACHER_EPOCHS * trainer.effort, checkpoints / "role-teacher.pt")
-    scores = _score_teacher(network, public, tokenizer)
+    scores = _score_teacher(network, public, tokenizer, SPLITS)
+    # The teacher may have met a test sentence in a paper with whole-paper labels, though never that row's label.
+    copies = corpus.labelled_copies("scirex")
+    strict = _score_teacher(network, [one for one in public if one.paper not in copies], tokenizer, SPLITS[:1])
+    scores |= {f"{name}, less the papers with whole-paper labels": one for name, one in strict.items()}
     log.info("roles: %s", ", ".join(f"{name} {one.f1}" for name, one in scores.items()))
 
     drawn = list(_unlabelled_sentences(corpus, tagger, trainer.effort))
@@ -104,9 +108,11 @@ def _loss(log_odds: torch.Tensor, probabilities: torch.Tensor) -> torch.Tensor:
     return torch.nn.functional.cross_entropy(torch.nn.functional.pad(log_odds.float(), (1, 0)), probabilities)
 
 
-def _score_teacher(network: RoleTeacher, examples: list[UsageExample], tokenizer: Tokenizer) -> Scores:
+def _score_teacher(
+    network: RoleTeacher, examples: list[UsageExample], tokenizer: Tokenizer, splits: Sequence[str]
+) -> Scores:
     scores = {}
-    for split in SPLITS:
+    for split in splits:
         for kind in USAGE_KINDS:
             rows = rows_of(examples, kind, split, test=True)
             answers = role_answers(network, [_encoded(one, tokenizer) for one in rows])

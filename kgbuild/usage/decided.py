@@ -53,6 +53,9 @@ def name_of(
     years = Counter(citation.year for citation in citations if citation.year)
     year = min(years, key=lambda year: (-years[year], year), default=None)
     works = [paper.references[one.reference] for one in citations if one.year == year and one.reference is not None]
+    authors = Counter(
+        word for work in works for surname in work.surnames[:1] for word in surname.casefold().split()[-1:]
+    )
     return Name(
         kind=kind,
         spellings=candidate.spellings,
@@ -63,5 +66,5 @@ def name_of(
         role_confidence=round(min(1.0, confidence), 2),
         cited_year=year,
         quotes=quotes,
-        cited_author=next((work.surnames[0].casefold() for work in works if work.surnames), None),
+        cited_author=max(authors, key=authors.__getitem__, default=None),
     )

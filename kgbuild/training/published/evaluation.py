@@ -86,3 +86,7 @@ def usage_table(corpus: Corpus, model: RoleModel, embedder: Embedder, effort: fl
         yield _row(table, kind, "roles model", usage_score(test, called_used(test, model)))
         yield _row(table, kind, "always used", usage_score(test, [True] * len(test)))
     yield from transfer
+    yield _row(
+        _TRANSFER, Kind.DATASET, "roles model (saw both types)", usage_score(datasets, called_used(datasets, model))
+    )
+    yield _row(_TRANSFER, Kind.DATASET, "always used", usage_score(datasets, [True] * len(datasets)))

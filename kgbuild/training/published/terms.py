@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from kgbuild.names import name_key
 from kgbuild.ner.crf import TOKEN
+from kgbuild.ner.occurrences import NameFinder
 from kgbuild.paper import Form, Paper
 from kgbuild.training.published.embedder import Embedder
 
@@ -25,18 +26,11 @@ _CODE_LIKE = re.compile(r"\w[A-Z]|[A-Za-z]-?\d")
 Vectors = NDArray[np.float32]
 
 
-def occurrences(text: str, keys: Collection[str]) -> Iterator[tuple[int, int]]:
-    """The longest runs of words that are one of the terms, in any letter case, as ranges of TOKEN matches."""
-    tokens = list(TOKEN.finditer(text))
-    wordy = [token[0][0].isalnum() for token in tokens]
-    first = 0
-    while first < len(tokens):
-        reach = next((at for at in range(first, len(tokens)) if not wordy[at]), len(tokens))
-        ends = range(min(reach, first + _LONGEST_TERM), first, -1)
-        end = next((at for at in ends if name_key(text[tokens[first].start() : tokens[at - 1].end()]) in keys), None)
-        if end:
-            yield first, end
-        first = end or first + 1
+def term_finder(terms: Iterable[str]) -> NameFinder:
+    """Seed lists are often all in lower case, where "svm" stands for SVM. "SUN" never stands for the sun."""
+    return NameFinder(
+        form for term in terms for form in (term, term.upper() if term.islower() and len(term) < 4 else term)
+    )
 
 
 def noun_phrases(text: str) -> Iterator[tuple[int, int]]:
@@ -61,8 +55,7 @@ def looks_like_a_noun(text: str, start: int, end: int) -> bool:
 
 def chosen_contexts(papers: Iterable[Paper], seeds: Sequence[str], count: int) -> list[list[str]]:
     """Sentences with a neighbour on each side: some for each seed, and a random sample of the rest."""
-    keys = set(map(name_key, seeds))
-    hint = re.compile("|".join(sorted({re.escape(re.split(r"\W", seed.lower())[0][:8]) for seed in seeds})))
+    finder = term_finder(seeds)
     random, per_seed = np.random.default_rng(0), Counter[str]()
     with_seed: list[list[str]] = []
     others: list[list[str]] = []
@@ -70,7 +63,7 @@ def chosen_contexts(papers: Iterable[Paper], seeds: Sequence[str], count: int) -
     for paper in papers:
         texts = [one.text for one in paper.passages if one.form is Form.SENTENCE and len(one.text) < 600]
         for context in (texts[start : start + 3] for start in range(0, len(texts), 3)):
-            found = {key for text in context if hint.search(text.lower()) for key in _keys_in(text, keys)}
+            found = {name_key(one.name) for text in context for one in finder.find(text)}
             if any(per_seed[key] < _PER_SEED for key in found):
                 per_seed.update(found)
                 with_seed.append(context)
@@ -78,11 +71,6 @@ def chosen_contexts(papers: Iterable[Paper], seeds: Sequence[str], count: int) -
                 others[place : place + 1] = [context]
             seen += 1
     return with_seed + others
-
-
-def _keys_in(text: str, keys: Collection[str]) -> Iterator[str]:
-    tokens = list(TOKEN.finditer(text))
-    return (name_key(text[tokens[a].start() : tokens[b - 1].end()]) for a, b in occurrences(text, keys))
 
 
 @dataclass(frozen=True)
@@ -101,10 +89,9 @@ class Embedded:
             neighbours += [range(len(sentences), len(sentences) + len(context))] * len(context)
             sentences += context
         spans = [set(noun_phrases(text)) for text in sentences]
-        seed_keys = set(map(name_key, seeds))
+        seed_keys, finder = set(map(name_key, seeds)), term_finder(seeds)
         for text, own in zip(sentences, spans, strict=True):
-            tokens = list(TOKEN.finditer(text))
-            own.update((tokens[a].start(), tokens[b - 1].end()) for a, b in occurrences(text, seed_keys))
+            own.update(found[:2] for found in finder.find(text))
         counts = Counter(name_key(text[a:b]) for text, own in zip(sentences, spans, strict=True) for a, b in own)
         sums: dict[str, Vectors] = defaultdict(lambda: np.zeros(1, dtype=np.float32))
         spellings, whole = {}, {}

@@ -17,10 +17,11 @@ from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.inference.folder import ModelFolder
 from kgbuild.names import name_key
 from kgbuild.ner.crf import CRF, FILTERS, TOKEN, has_stop_word_at_an_end, tagged_terms, token_features
+from kgbuild.ner.occurrences import NameFinder
 from kgbuild.paper import Paper
 from kgbuild.training.cards import describe
 from kgbuild.training.published.embedder import Embedder
-from kgbuild.training.published.terms import STOP_WORDS, Embedded, chosen_contexts, looks_like_a_noun, occurrences
+from kgbuild.training.published.terms import STOP_WORDS, Embedded, chosen_contexts, looks_like_a_noun, term_finder
 
 log = logging.getLogger(__name__)
 
@@ -63,10 +64,17 @@ def train_tse_ner(
     """`seeds` are by entity type. `known` names pass the filter even if they are far from the seeds."""
     every_seed = [seed for some in seeds.values() for seed in some]
     contexts = chosen_contexts(papers, every_seed, max(1, round(_CONTEXTS * effort)))
+    if not contexts:
+        raise KgbuildError("no paper could be read")
     for entity_type, some in seeds.items():
-        keys = set(map(name_key, some))
-        if not any(any(occurrences(text, keys)) for context in contexts for text in context):
+        finder = term_finder(some)
+        met = {name_key(found.name) for context in contexts for text in context for found in finder.find(text)}
+        if not met:
             raise KgbuildError(f"none of the {entity_type} seeds occurs in a sentence of the papers")
+        if absent := [seed for seed in some if name_key(seed) not in met]:
+            log.info(
+                "%s: %d seeds do not occur in the papers, such as %s", entity_type, len(absent), ", ".join(absent[:5])
+            )
     log.info("embedding %d sentences", sum(map(len, contexts)))
     text = Embedded.of(contexts, every_seed, embedder)
     clusters = _clusters(text)
@@ -81,7 +89,12 @@ def train_tse_ner(
         rejected[entity_type] = sorted(bootstrap.rejected - bootstrap.terms.keys())
         terms = sorted(bootstrap.terms.values(), key=str.casefold)
         (folder / f"{entity_type}.txt").write_text("\n".join(terms) + "\n", encoding="utf-8")
-    (folder / FILTERS).write_text(json.dumps({"stop_words": sorted(STOP_WORDS), "rejected": rejected}))
+    filters = {
+        "stop_words": sorted(STOP_WORDS),
+        "rejected": rejected,
+        "known": sorted(map(name_key, [*every_seed, *known])),
+    }
+    (folder / FILTERS).write_text(json.dumps(filters))
     return describe(folder, "names", {"architecture": CRF, "types": list(seeds)})
 
 
@@ -110,9 +123,10 @@ class _Bootstrap:
     def round(self, file: Path) -> dict[str, int]:
         counts = {"seeds": len(self.terms)}
         expanded = self._expanded_terms()
-        sentences = self._expanded_sentences(expanded)
+        finder = term_finder(expanded.values())
+        sentences = self._expanded_sentences(finder)
         field = RandomField(c1=0.05, c2=0.3, max_iterations=50, model_filename=str(file))
-        field.fit(*self._marked(sentences, expanded))
+        field.fit(*self._marked(sentences, finder))
         candidates = self._filter(field.tagger_)
         field.tagger_.close()
         return counts | {
@@ -128,15 +142,15 @@ class _Bootstrap:
         similarities = all_terms @ all_terms[[key in seeds for key in vectors]].T
         return dict(zip(vectors, similarities.max(1, initial=-1).tolist(), strict=True))
 
-    def _expanded_terms(self) -> set[str]:
+    def _expanded_terms(self) -> dict[str, str]:
         joined = {key for cluster in self._clusters if not cluster.isdisjoint(self.terms) for key in cluster}
-        return self.terms.keys() | (joined - self._far)
+        return {key: self._text.spellings[key] for key in joined - self._far} | self.terms
 
-    def _expanded_sentences(self, terms: set[str]) -> list[int]:
+    def _expanded_sentences(self, terms: NameFinder) -> list[int]:
         """Those with a term and their neighbours, and for each with a seed the most similar one without."""
-        text = self._text
-        with_term = [at for at, sentence in enumerate(text.sentences) if any(occurrences(sentence, terms))]
-        with_seed = [at for at in with_term if any(occurrences(text.sentences[at], self.terms))]
+        text, seeds = self._text, term_finder(self.terms.values())
+        with_term = [at for at, sentence in enumerate(text.sentences) if any(terms.find(sentence))]
+        with_seed = [at for at in with_term if any(seeds.find(text.sentences[at]))]
         similar: list[int] = []
         for start in range(0, len(with_seed), 500):
             similarities = text.sentence_vectors[with_seed[start : start + 500]] @ text.sentence_vectors.T
@@ -145,16 +159,18 @@ class _Bootstrap:
         chosen = sorted({near for at in with_term for near in text.neighbours[at]} | set(similar))
         return sorted(np.random.default_rng(0).permutation(chosen)[:_MOST_TRAINING_SENTENCES].tolist())
 
-    def _marked(self, sentences: list[int], terms: set[str]) -> tuple[list[list[list[str]]], list[list[str]]]:
+    def _marked(self, sentences: list[int], terms: NameFinder) -> tuple[list[list[list[str]]], list[list[str]]]:
         random = np.random.default_rng(0)
         features, tags = [], []
         for sentence in (self._text.sentences[at] for at in sentences):
-            words = TOKEN.findall(sentence)
+            tokens = list(TOKEN.finditer(sentence))
+            words = [token[0] for token in tokens]
             tags.append(["O"] * len(words))
             hidden = {at for at in range(len(words)) if random.random() < 0.05}
-            for first, end in occurrences(sentence, terms):
-                tags[-1][first:end] = ["B", *"I" * (end - first - 1)]
-                hidden.update(range(first, end) if random.random() < 0.4 else ())
+            for start, end, _ in terms.find(sentence):
+                covered = [at for at, token in enumerate(tokens) if token.start() < end and start < token.end()]
+                tags[-1][covered[0] : covered[-1] + 1] = ["B", *"I" * (len(covered) - 1)]
+                hidden.update(covered if random.random() < 0.4 else ())
             features.append(token_features(words, hidden))
         return features, tags
 
@@ -170,8 +186,8 @@ class _Bootstrap:
                 seen[key] += 1
         for key, spelling in spellings.items():
             noun = 4 * as_noun[key] >= seen[key] and not has_stop_word_at_an_end(spelling, STOP_WORDS)
-            if key and (key in self._known or (noun and key not in self._far)):
-                self.terms.setdefault(key, spelling)
-            else:
+            if key not in self._known and (not noun or key in self._far):
                 self.rejected.add(key)
+            elif key in self._known or key in self._text.term_vectors:  # the others are too rare to judge
+                self.terms.setdefault(key, spelling)
         return len(spellings)
