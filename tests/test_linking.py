@@ -295,3 +295,14 @@ def test_a_stray_coinage_does_not_take_a_common_name():
 def test_a_size_variant_is_no_successor_of_its_family():
     names = name("ResNet", cited=2015), name("ResNet-101", cited=2016)
     assert arrows(reading("a", 2017, *names, compared=[(0, 1)], extends=[(1, 0)])) == []
+
+
+@pytest.mark.parametrize(
+    "spellings", [("GloVe", "GloVe word embeddings"), ("Random Forest", "Random Forest Classifier")]
+)
+def test_a_noun_that_only_says_what_it_is_makes_no_new_node(spellings):
+    assert len(corpus_of(*map(name, spellings)).entities) == 1
+
+
+def test_a_capitalised_network_is_part_of_the_name():
+    assert len(corpus_of(name("Attention"), name("Attention Network")).entities) == 2

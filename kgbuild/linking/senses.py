@@ -13,8 +13,9 @@ from kgbuild.names import name_key
 _OVERWHELMING = 4  # a kind given this many times as often makes the other a tagging error
 _DISTINCTIVE = 5  # letters from which an abbreviation is seldom coined twice
 _WITH_OPTIONAL_NOUN = re.compile(
-    r"(.*[A-Z\d-].*) (?:architecture|framework|structure|operation|technique|strategy|approach|method|model|network"
-    r"|backbone|classifier|clustering|feature|embedding|vector|score)s?|([a-z]+[ -][a-z -]+) loss"
+    r"(.*?[A-Z\d-].*?) (?:(?:architecture|framework|structure|operation|technique|strategy|approach|method|model"
+    r"|network|backbone|[cC]lassifier|clustering|feature|(?:word )?(?:embedding|vector)|activation(?: function)?|score"
+    r"|shared task|corpus|database)s?)|([a-z]+[ -][a-z -]+) (?:loss|regularization)"
 )
 
 

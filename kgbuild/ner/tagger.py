@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,13 @@ _CHUNK = 2048  # pieces per call
 _OVERLAP = 32  # more than the network sees to either side
 
 
+class Words(NamedTuple):
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    begin: NDArray[np.float32]
+    within: NDArray[np.float32]
+
+
 @dataclass(frozen=True)
 class Tagged:
     stream: Stream
@@ -45,23 +53,29 @@ class Tagged:
         known = np.stack([by_name.get(channel, absent) for channel in CHANNELS], 1)
         return cls(stream, pieces, known[..., 1], 1 - known[..., 0], by_name.get(ROLE_CHANNEL, absent))
 
-    def spans(self, channels: Sequence[str], threshold: float) -> Iterator[tuple[int, int]]:
-        """Spans of the stream that are a name in any of the channels, in whole words."""
-        if not len(self.within):
-            return
+    def words(self, channels: Sequence[str]) -> Words:
+        """Pieces joined into words, with the channels added up. The text must not be empty."""
         columns = [CHANNELS.index(channel) for channel in channels]
-        starts, ends, shapes = self.pieces.starts, self.pieces.ends, self.pieces.shapes
+        shapes = self.pieces.shapes
         is_word = shapes >= 2
         firsts = np.flatnonzero(~((shapes % 2 == 1) & is_word & np.roll(is_word, 1)))
         sizes = np.diff(firsts, append=len(shapes))
         within = np.add.reduceat(self.within[:, columns].sum(1), firsts) / sizes
-        begins = self.begin[firsts][:, columns].sum(1) > 0.5 * within
+        ends = self.pieces.ends[firsts + sizes - 1]
+        return Words(self.pieces.starts[firsts], ends, self.begin[firsts][:, columns].sum(1), within)
+
+    def spans(self, channels: Sequence[str], threshold: float) -> Iterator[tuple[int, int]]:
+        """Spans of the stream that are a name in any of the channels, in whole words."""
+        if not len(self.within):
+            return
+        starts, ends, begin, within = self.words(channels)
+        begins = begin > 0.5 * within
         inside = within > threshold
         opens = inside & (begins | ~np.concatenate([[False], inside[:-1]]))
         closes = inside & np.concatenate([opens[1:] | ~inside[1:], [True]])
         for first, last in zip(np.flatnonzero(opens), np.flatnonzero(closes), strict=True):
-            start = int(starts[firsts[first]])
-            end = min(int(ends[firsts[last] + sizes[last] - 1]), self.stream.segment_at(start).end)
+            start = int(starts[first])
+            end = min(int(ends[last]), self.stream.segment_at(start).end)
             if end > start:
                 yield start, end
 

@@ -64,7 +64,7 @@ class RoleTeacher(nn.Module):
 
 
 def train_role_teacher(
-    teacher: Teacher, sentences: Sequence[RoleSentence], epochs: float, checkpoint: Path
+    teacher: Teacher, sentences: Sequence[RoleSentence], epochs: float, checkpoint: Path | None
 ) -> RoleTeacher:
     """Goes on from the tagger's teacher, which already knows the field's language, and changes it."""
     torch.manual_seed(0)

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +20,9 @@ from kgbuild.training.cards import Scores, describe
 from kgbuild.training.corpus import Corpus
 from kgbuild.training.label_files import EITHER
 from kgbuild.training.marked import Bag, MarkedTrainer
-from kgbuild.training.role_teacher import RoleSentence, RoleTeacher, role_answers, train_role_teacher
+from kgbuild.training.role_teacher import RoleSentence, role_answers, train_role_teacher
 from kgbuild.training.teacher import Teacher
+from kgbuild.training.usage_head import encoded, score_ensemble, score_teacher
 from kgbuild.training.usage_set import SPLITS, USAGE_KINDS, UsageExample, rows_of, usage_examples, usage_score
 from kgbuild.training.windows import IGNORED
 from kgbuild.usage.roles import PROSE, RoleModel
@@ -46,14 +47,10 @@ def train_roles(
         for passage, roles in labelled
     ]
     # Both splits' test rows stay out, so that one model can be scored on both.
-    sentences += [_encoded(one, tokenizer) for one in public if not one.tested_in] * _PUBLIC_REPEATS
+    sentences += [encoded(one, tokenizer) for one in public if not one.tested_in] * _PUBLIC_REPEATS
     network = train_role_teacher(teacher, sentences, _TEACHER_EPOCHS * trainer.effort, checkpoints / "role-teacher.pt")
-    scores = _score_teacher(network, public, tokenizer, SPLITS)
-    # The teacher may have met a test sentence in a paper with whole-paper labels, though never that row's label.
-    copies = corpus.labelled_copies("scirex")
-    strict = _score_teacher(network, [one for one in public if one.paper not in copies], tokenizer, SPLITS[:1])
-    scores |= {f"{name}, less the papers with whole-paper labels": one for name, one in strict.items()}
-    log.info("roles: %s", ", ".join(f"{name} {one.f1}" for name, one in scores.items()))
+    scores = score_teacher(network, public, tokenizer)
+    scores |= score_ensemble(network, public, tokenizer, trainer.effort, corpus.labelled_copies("scirex"))
 
     drawn = list(_unlabelled_sentences(corpus, tagger, trainer.effort))
     log.info("roles: the teacher answers %d sentences", len(drawn))
@@ -86,10 +83,6 @@ def _projected_sentences(corpus: Corpus) -> Iterator[tuple[Passage, dict[Span, R
                 yield passage, spans
 
 
-def _encoded(example: UsageExample, tokenizer: Tokenizer) -> RoleSentence:
-    return RoleSentence.of(example.passage, [example.mention[:2]], tokenizer, [(IGNORED, int(example.used))])
-
-
 def _unlabelled_sentences(corpus: Corpus, tagger: Tagger, effort: float) -> Iterator[tuple[Passage, list[Span]]]:
     random = np.random.default_rng(0)
     for paper in corpus.unlabelled_papers(share=effort, apart_from="scirex"):
@@ -106,19 +99,6 @@ def _unlabelled_sentences(corpus: Corpus, tagger: Tagger, effort: float) -> Iter
 
 def _loss(log_odds: torch.Tensor, probabilities: torch.Tensor) -> torch.Tensor:
     return torch.nn.functional.cross_entropy(torch.nn.functional.pad(log_odds.float(), (1, 0)), probabilities)
-
-
-def _score_teacher(
-    network: RoleTeacher, examples: list[UsageExample], tokenizer: Tokenizer, splits: Sequence[str]
-) -> Scores:
-    scores = {}
-    for split in splits:
-        for kind in USAGE_KINDS:
-            rows = rows_of(examples, kind, split, test=True)
-            answers = role_answers(network, [_encoded(one, tokenizer) for one in rows])
-            used = [bool(answer[0, -1] > 0.5) for answer in answers]
-            scores[f"Teacher: used {kind} mentions of Färber et al., {split}"] = usage_score(rows, used)
-    return scores
 
 
 def score_roles(examples: list[UsageExample], model: RoleModel) -> Scores:

@@ -40,7 +40,7 @@ def score_tagger(corpus: Corpus, tag: Callable[[Stream], Tagged], model: str) ->
         ("exact spans, dev papers", papers, {"method": Kind.METHOD, "dataset": Kind.DATASET}, False),
         ("partial spans, SciREX dev", scirex, SCIREX_CHANNELS, True),
     ):
-        found = [(tagged_spans(tag(text.stream), channels), text) for text in texts]
+        found = [(tagged_spans(tag(text.stream), channels, partial), text) for text in texts]
         for kind in channels.values():
             scores[f"{model}: {kind}s, {measure}"] = score([span_counts(*one, [kind], partial) for one in found])
     for split in ("dev", "test"):

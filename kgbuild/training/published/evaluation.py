@@ -54,12 +54,13 @@ def names_table(corpus: Corpus, tagger: Tagger, embedder: Embedder, effort: floa
         papers = corpus.unlabelled_papers(share=_SHARE_OF_PAPERS * effort)
         crf = CrfNames(train_tse_ner(papers, seeds, (), _ROUNDS, embedder, effort, Path(scratch)))
         seeded = [[Span(one.start, one.end, Kind(one.entity_type)) for one in crf.spans(text.stream)] for text in texts]
-    tagged = [tagged_spans(tagger(text.stream), SCIREX_CHANNELS) for text in texts]
+    tagged = [tagger(text.stream) for text in texts]
     for partial, kind in product((True, False), USAGE_KINDS):
         table = f"names, SciREX dev, {'partial' if partial else 'exact'}"
         published = _PUBLISHED_NAMES[kind] if partial else None
         yield _row(table, kind, "TSE-NER", _span_score(seeded, texts, kind, partial), published)
-        yield _row(table, kind, "tagger model", _span_score(tagged, texts, kind, partial))
+        spans = [tagged_spans(one, SCIREX_CHANNELS, partial) for one in tagged]
+        yield _row(table, kind, "tagger model", _span_score(spans, texts, kind, partial))
 
 
 def _span_score(found: Sequence[list[Span]], texts: Sequence[Annotated], kind: Kind, partial: bool) -> Score:
