@@ -15,7 +15,8 @@ from kgbuild.usage.decision import majority_vote
 
 def roles_in(sentence, tmp_path):
     (tmp_path / "paper.xml").write_bytes(tei(f"<div><head>Experiments</head><p>{sentence}</p></div>"))
-    return {one["name"]: one["mentions"][0]["role"] for one in kgbuild.annotate(tmp_path / "paper.xml")["entities"]}
+    entities = kgbuild.annotate(tmp_path / "paper.xml")["entities"]
+    return {one["name"]: (one["mentions"][0]["role"], one["role"]) for one in entities}
 
 
 @pytest.mark.parametrize(("first", "second"), [("LSTM", "GRU"), ("GRU", "LSTM")])
@@ -31,7 +32,10 @@ def roles_in(sentence, tmp_path):
     ],
 )
 def test_two_names_in_a_sentence_get_two_answers(sentence, first, second, tmp_path):
-    assert roles_in(sentence.format(used=first, other=second), tmp_path) == {first: "used", second: "mentioned"}
+    assert roles_in(sentence.format(used=first, other=second), tmp_path) == {
+        first: ("used", "used"),
+        second: ("mentioned", "mentioned"),
+    }
 
 
 def test_json_offsets_point_at_the_mentions(cli):
@@ -41,7 +45,7 @@ def test_json_offsets_point_at_the_mentions(cli):
         assert result["passages"][mention["passage"]]["text"][mention["start"] : mention["end"]] == mention["text"]
     roles = {(one["type"], one["name"]): one["role"] for one in result["entities"]}
     assert (roles["method", "DeepMoth"], roles["method", "HawkBoost"]) == ("introduced", "used")
-    assert roles["metric", "accuracy"] == "used"
+    assert roles["metric", "top-1 accuracy"] == roles["task", "fine-grained image classification"] == "used"
     pairs = [{result["entities"][at]["name"] for at in one["entities"]} for one in result["comparisons"]]
     assert {"DeepMoth", "MothNet"} in pairs
 

@@ -41,7 +41,7 @@ def test_failures_are_shown_and_fail_only_a_strict_run(cli, papers):
         ("run missing", 2, "--output"),
         ("run missing -o out --workers 0", 2, "at least 1"),
         ("run missing -o out --base-iri 'a b'", 2, "base IRI"),
-        ("run missing -o out --model roles=x", 2, "no such stage"),
+        ("run missing -o out --model rolls=x", 2, "no such stage"),
         ("run missing -o out --grobid ftp://x", 2, "GROBID address"),
         ("query nowhere top-methods", 1, "graph.ttl does not exist"),
         ("query nowhere papers-using --param Adam", 2, "--param name=Adam"),

@@ -2,10 +2,15 @@ import shutil
 
 import pyoxigraph
 import pytest
+from builders import name, reading
 from hypothesis import given
 from hypothesis import strategies as st
 
 import kgbuild
+from kgbuild.rdf.iris import DEFAULT_BASE, Iris
+from kgbuild.rdf.mapper import Mapper
+from kgbuild.rdf.turtle import write_turtle
+from kgbuild.roadmap.knowledge import Knowledge
 from kgbuild.stores.library import shipped_queries
 
 
@@ -48,7 +53,7 @@ def test_evidence(ask):
     assert set(ask("evidence", "claim", name="DeepMoth", paper="field-study")) == {"paper used_methods DeepMoth"}
     assert "MothNet [1] 71.3 62.5" in ask("evidence", "quote", name="DeepMoth", other="mothnet")
     claims = set(ask("evidence", "claim", name="DeepMoth", other="mothnet"))
-    assert claims == {"DeepMoth comparedWith MothNet", "MothNet evolvesTo DeepMoth"}
+    assert claims == {"DeepMoth comparedWith MothNet", "DeepMoth extends MothNet", "MothNet evolvesTo DeepMoth"}
 
 
 @pytest.mark.parametrize("query", shipped_queries().values(), ids=lambda query: query.name)
@@ -96,3 +101,16 @@ def test_missing_quotes_are_named_as_the_cause(example_run, tmp_path):
 def test_wrong_queries_say_why(example_run, query, params, message):
     with pytest.raises(kgbuild.UsageError, match=message):
         kgbuild.query(example_run.output, query, params)
+
+
+def test_size_variants_count_for_their_family(tmp_path):
+    papers = [
+        reading(f"p{number}", 2020, *map(name, names))
+        for number, names in enumerate([["VGG-16", "VGG-19"], ["VGG-16"]])
+    ]
+    iris = Iris(DEFAULT_BASE)
+    with (tmp_path / "graph.ttl").open("wb") as file:
+        write_turtle(Mapper(Knowledge.of(papers), iris, {}).graph(), iris, file)
+    assert kgbuild.query(tmp_path, "top-families").rows == ({"family": "VGG", "papers": 2, "variants": 2},)
+    for asked, expected in (("vgg", ["VGG-16", "VGG-16", "VGG-19"]), ("VGG19", ["VGG-19"])):
+        assert [row["used"] for row in kgbuild.query(tmp_path, "papers-using", {"name": asked}).rows] == expected

@@ -25,7 +25,7 @@ RESOURCE = Namespace(DEFAULT_BASE)
 EXACT = rdflib.URIRef("http://www.w3.org/ns/oa#exact")
 ONTOLOGY = rdflib.Graph().parse(ROOT / "ontology" / "kgbuild.ttl")
 OF_PAPERS = {KG.mentions, *ONTOLOGY.subjects(rdflib.RDFS.subPropertyOf, KG.mentions)}
-EXTRACTED = {*OF_PAPERS, KG.comparedWith, KG.evolvesTo}
+EXTRACTED = {*OF_PAPERS, KG.comparedWith, KG.evolvesTo, KG.extends}
 
 
 def parsed_by_both(knowledge):

@@ -114,9 +114,9 @@ def test_bad_files_cost_only_themselves(example_run, papers, tmp_path):
 
 
 def test_a_fault_in_a_stage_costs_one_paper(papers, tmp_path, monkeypatch):
-    topics = analyser.topics
+    stage = analyser.with_denials
     monkeypatch.setattr(
-        analyser, "topics", lambda paper, *rest: 1 / 0 if paper.header.year == 2021 else topics(paper, *rest)
+        analyser, "with_denials", lambda paper, *rest: 1 / 0 if paper.header.year == 2021 else stage(paper, *rest)
     )
     result = kgbuild.run(papers, tmp_path / "out")
     assert (statuses(result)["field-study.tei.xml"], result.counts["papers"]) == ("failed", 3)

@@ -18,7 +18,7 @@
       <abstract>
         <p>Related moth species differ only in small marks on the wing. We propose DeepMoth, a deep network that
           keeps such detail through residual connections. DeepMoth improves on the state of the art on two
-          benchmarks for species recognition.</p>
+          benchmarks for fine-grained image classification.</p>
       </abstract>
     </profileDesc>
   </teiHeader>
@@ -44,9 +44,10 @@
       <div>
         <head n="4">Experiments</head>
         <p>We conduct experiments on LightTrap-20K <ref type="bibr" target="#b2">[3]</ref> and on the AlpineMoths
-          dataset. We compare DeepMoth against MothNet <ref type="bibr" target="#b0">[1]</ref>, HawkBoost
+          dataset, two benchmarks for fine-grained image classification, and report top-1 accuracy.
+          We compare DeepMoth against MothNet <ref type="bibr" target="#b0">[1]</ref>, HawkBoost
           <ref type="bibr" target="#b1">[2]</ref> and WingSIFT <ref type="bibr" target="#b3">[4]</ref>. As Table 1
-          shows, DeepMoth outperforms MothNet in accuracy on both datasets.</p>
+          shows, DeepMoth outperforms MothNet in top-1 accuracy on both datasets.</p>
       </div>
       <div>
         <head n="5">Conclusion</head>
@@ -54,7 +55,7 @@
       </div>
       <figure type="table">
         <head>Table 1</head>
-        <figDesc>Comparison with the state of the art (accuracy).</figDesc>
+        <figDesc>Comparison with the state of the art (top-1 accuracy).</figDesc>
         <table>
           <row><cell>Method</cell><cell>LightTrap-20K</cell><cell>AlpineMoths</cell></row>
           <row><cell>WingSIFT [4]</cell><cell>60.1</cell><cell>48.7</cell></row>

@@ -34,7 +34,7 @@ class Words(NamedTuple):
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
     begin: NDArray[np.float32]
-    within: NDArray[np.float32]
+    within: NDArray[np.float64]
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from kgbuild.paper import Paper
 from kgbuild.pipeline.models import Models
 from kgbuild.usage.decided import Decided, MentionRoles
 from kgbuild.usage.decision import UsageModel, majority_vote
+from kgbuild.usage.denials import with_denials
 from kgbuild.usage.published import CLASSIFIERS, PublishedRoles
 from kgbuild.usage.roles import RoleModel
 from kgbuild.usage.topics import TopicModel
@@ -45,6 +46,8 @@ class Analyser:
         tagged = self._tagger(Stream.of(paper.passages))
         names = self._names(paper, tagged)
         decided = self._usage(paper, names, self._roles(paper, names))
+        if isinstance(self._roles, RoleModel):  # the published classifiers stay as published
+            decided = [with_denials(paper, one) for one in decided]
         topics = list(self._topics(paper, tagged, decided)) if self._topics else []
         return decided + topics, self._comparisons(paper, decided), self._extensions(paper, decided)
 

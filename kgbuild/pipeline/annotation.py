@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from kgbuild.findings import ROLES, Kind, Link, Quote
+from kgbuild.findings import ROLES, Kind, Link, Quote, Role
 from kgbuild.paper import Paper
 from kgbuild.pipeline.analyser import Analyser
 from kgbuild.pipeline.inputs import printable
@@ -32,8 +32,11 @@ def _entity(decided: Decided) -> Json:
         for one in decided.candidate.mentions
     ]
     if decided.mention_roles is not None:
-        for mention, roles in zip(mentions, decided.mention_roles, strict=True):
-            mention |= {"role": str(ROLES[roles.argmax()]), "confidence": round(float(roles.max()), 2)}
+        # One sentence seldom shows whether what it uses is the paper's own; the decision over the paper does.
+        adopted = Role.INTRODUCED if name.role is Role.INTRODUCED else Role.USED
+        for mention, only in zip(mentions, decided.mention_roles[:, ROLES.index(Role.MENTIONED)].tolist(), strict=True):
+            role = Role.MENTIONED if only >= 0.5 else adopted
+            mention |= {"role": str(role), "confidence": round(max(only, 1 - only), 2)}
     return {
         "name": name.spellings[0],
         "aliases": list(name.spellings[1:]),

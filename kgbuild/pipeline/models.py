@@ -24,7 +24,7 @@ class Models:
 
 def chosen_models(choices: Iterable[str]) -> dict[str, str]:
     """From `[STAGE=]NAME_OR_DIR` to a folder or a name for each stage that the choices cover."""
-    chosen = {}
+    chosen: dict[str, str] = {}
     for choice in choices:
         stage, separator, source = choice.partition("=")
         if not separator or Path(choice).is_dir():

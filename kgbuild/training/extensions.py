@@ -45,7 +45,8 @@ def train_extensions(
         examples.append(list(zip(direction_features(paper.paper, names, of_paper), classes, strict=True)))
     boosted = fit_trees(examples, folder / "direction.onnx", 200)
     held_out = [
-        extensions(one.paper, *rest, _THRESHOLD) for one, *rest in zip(papers, found, boosted.held_out, strict=True)
+        extensions(one.paper, of_paper, answers, _THRESHOLD)
+        for one, of_paper, answers in zip(papers, found, boosted.held_out, strict=True)
     ]
     model = describe(folder, "extensions", {"threshold": _THRESHOLD, **boosted.settings})
     return model, score_extensions(papers, decided, held_out, "cross-validated on training papers")

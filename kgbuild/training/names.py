@@ -50,7 +50,8 @@ def train_names(
             topics.append(_Example.of(one.paper, one.topics, topic_candidates(one.paper, tagged)))
     rows, kinds = _fit(names, folder / "kind.onnx", folder / MEMORY, 300)
     held_out = [
-        accepted(one.candidates, *found, _THRESHOLDS) for one, *found in zip(names, rows, kinds.held_out, strict=True)
+        accepted(one.candidates, row, answers, _THRESHOLDS)
+        for one, row, answers in zip(names, rows, kinds.held_out, strict=True)
     ]
     scores = score_names(papers, held_out, "cross-validated on training papers")
     settings = {"thresholds": _THRESHOLDS, **kinds.settings}
@@ -76,7 +77,7 @@ def _fit(
     rows = []
     for one, part in zip(examples, own_parts, strict=True):
         others = {key: _telling(memory[key] - counts) for key, counts in part.items()}
-        rows.append(name_features(one.paper, one.candidates, ChainMap(others, kept)))
+        rows.append(name_features(one.paper, one.candidates, ChainMap[str, Counter[str]](others, kept)))
     answers = [
         list(zip(row, map(_class_of, one.answers), strict=True)) for one, row in zip(examples, rows, strict=True)
     ]

@@ -86,11 +86,12 @@ def train_role_teacher(
 def role_answers(network: RoleTeacher, sentences: Sequence[RoleSentence]) -> list[NDArray[np.float32]]:
     """Per sentence, a row for each mention: the probabilities of ROLES, then that of "used" for Färber et al."""
     order = sorted(range(len(sentences)), key=lambda index: len(sentences[index].window.ids))
-    answers = {}
+    answers: dict[int, NDArray[np.float32]] = {}
     with torch.inference_mode(), fast_arithmetic():
         for start in range(0, len(order), 32):
             batch = [sentences[index] for index in order[start : start + 32]]
             roles, used = network(batch)
-            rows = torch.cat([roles.softmax(1), used.softmax(1)[:, 1:]], 1).split([len(one.mentions) for one in batch])
+            both = torch.cat([roles.softmax(1), used.softmax(1)[:, 1:]], 1)
+            rows = torch.split(both, [len(one.mentions) for one in batch])
             answers |= {index: row.numpy() for index, row in zip(order[start : start + 32], rows, strict=True)}
     return [answers[index] for index in range(len(sentences))]

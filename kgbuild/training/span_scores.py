@@ -44,7 +44,7 @@ def _options(tagged: Tagged, channel: str, kind: Kind) -> Iterator[tuple[Span, f
     """A span is as likely as its weakest word, and as its end."""
     starts, ends, begin, within = tagged.words([channel])
     goes_on = (within - begin).clip(0)
-    for first in np.flatnonzero(within > 0.05):
+    for first in np.flatnonzero(within > 0.05).tolist():
         weakest = begin[first] + goes_on[first] * (1 - within[first - 1])
         for last in range(first, min(len(starts) - 1, first + _LONGEST)):
             weakest = min(weakest, goes_on[last]) if last > first else weakest

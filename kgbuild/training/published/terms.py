@@ -94,7 +94,8 @@ class Embedded:
             own.update(found[:2] for found in finder.find(text))
         counts = Counter(name_key(text[a:b]) for text, own in zip(sentences, spans, strict=True) for a, b in own)
         sums: dict[str, Vectors] = defaultdict(lambda: np.zeros(1, dtype=np.float32))
-        spellings, whole = {}, {}
+        spellings: dict[str, str] = {}
+        whole = {}
         for index, states in embedder.stream(sentences):
             text, whole[index] = sentences[index], states.mean(0)
             offsets = embedder.tokenizer.encode(text).offsets[: len(states)]
