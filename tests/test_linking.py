@@ -306,3 +306,15 @@ def test_a_noun_that_only_says_what_it_is_makes_no_new_node(spellings):
 
 def test_a_capitalised_network_is_part_of_the_name():
     assert len(corpus_of(name("Attention"), name("Attention Network")).entities) == 2
+
+
+def test_a_page_number_read_as_a_year_neither_dates_nor_splits():
+    coined = reading("origin", 2017, name("PSN", OWN, "point set network"), authors=("C Qi",))
+    citing = reading("user", 2018, name("PSN", cited=2005, author="qi"))
+    assert [(one.id, one.dating.year) for one in Knowledge.of([coined, citing]).entities] == [("psn", 2017)]
+    (entity,) = corpus_of(name("PSN", cited=2005, author="qi"), name("PSN", cited=2017, author="qi")).entities
+    assert entity.dating == (2017, "cited")
+
+
+def test_a_label_loses_its_line_end_hyphen():
+    assert corpus_of(name("batch normal- ization")).entities[0].label == "batch normalization"

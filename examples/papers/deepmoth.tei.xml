@@ -3,7 +3,7 @@
 <TEI xmlns="http://www.tei-c.org/ns/1.0">
   <teiHeader>
     <fileDesc>
-      <titleStmt><title level="a" type="main">DeepMoth: Residual Features for Fine-Grained Moth Recognition</title></titleStmt>
+      <titleStmt><title level="a" type="main">DeepMoth: Residual Features for Fine-Grained Image Classification of Moths</title></titleStmt>
       <publicationStmt><date type="published" when="2018"/></publicationStmt>
       <sourceDesc>
         <biblStruct>

@@ -64,7 +64,7 @@
           </biblStruct>
           <biblStruct xml:id="b2">
             <analytic>
-              <title level="a" type="main">DeepMoth: Residual Features for Fine-Grained Moth Recognition</title>
+              <title level="a" type="main">DeepMoth: Residual Features for Fine-Grained Image Classification of Moths</title>
               <author><persName><forename>Tomas</forename><surname>Okonedo</surname></persName></author>
             </analytic>
             <monogr><imprint><date type="published" when="2018"/></imprint></monogr>

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kgbuild.findings import Kind
-from kgbuild.linking.origins import apart_by_origin, joined_by_origin, origin
+from kgbuild.linking.origins import apart_by_origin, joined_by_origin, origin, with_mended_years
 from kgbuild.linking.papers import PaperNode
 from kgbuild.linking.senses import Use, things
 from kgbuild.linking.years import Basis, Dating, dating, introducers
 from kgbuild.names import name_key, spelling_key
 
+_LINE_END_HYPHEN = re.compile(r"(?<=[a-z])- (?!(?:and|or) )(?=[a-z])")
 _PLAIN_PLURAL = re.compile(r"[A-Z]{2}s$|Nets$|[nN]etworks$")
 
 
@@ -79,7 +80,7 @@ def _surnames(paper: PaperNode) -> tuple[str, ...]:
 
 
 def _things(uses: Sequence[Use]) -> list[tuple[Kind, list[Use]]]:
-    groups = [(kind, part) for kind, group in things(uses) for part in apart_by_origin(group)]
+    groups = [(kind, part) for kind, group in things(with_mended_years(uses)) for part in apart_by_origin(group)]
     datasets = joined_by_origin([group for kind, group in groups if kind is Kind.DATASET])
     return [one for one in groups if one[0] is not Kind.DATASET] + [(Kind.DATASET, group) for group in datasets]
 
@@ -110,10 +111,14 @@ def _long_form(uses: Sequence[Use]) -> str | None:
 
 def _usual_spelling(spellings: Iterable[str], uses: Sequence[Use], kind: Kind) -> str:
     """The commonest spelling of the commonest name, in the singular where that is attested or plain."""
-    counts = Counter(spellings)
+    counts = Counter(_LINE_END_HYPHEN.sub("", spelling) for spelling in spellings)
     by_key = Counter(map(name_key, counts.elements()))
     key = min(by_key, key=lambda key: (-by_key[key], len(key), key))
     usual = min((one for one in counts if name_key(one) == key), key=lambda one: (-counts[one], len(one), one))
-    attested = kind is not Kind.DATASET and any(usual[:-1] in use.name.spellings for use in uses)
+    attested = (
+        kind is not Kind.DATASET
+        and "of" not in re.split("[ -]", usual)
+        and any(usual[:-1] in use.name.spellings for use in uses)
+    )
     plain_plural = kind is Kind.METHOD and _PLAIN_PLURAL.search(usual)
     return usual[:-1] if usual.endswith("s") and (attested or plain_plural) else usual

@@ -1,8 +1,9 @@
 """Tell things apart, or join them, by the work that papers cite for them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from kgbuild.findings import Role
 from kgbuild.linking.long_forms import same_long_form
@@ -11,6 +12,7 @@ from kgbuild.linking.years import introducers
 from kgbuild.names import name_key
 
 _SURE = 0.8  # of a claim to introduce a name that is already taken
+_YEARS_TO_A_JOURNAL = 3  # two versions of one work can lie this far apart
 _WITH_MAKER = re.compile(r"[A-Z]{2,}[ -]([A-Z].{2,})")
 
 
@@ -20,6 +22,23 @@ def origin(uses: Sequence[Use]) -> tuple[str, int] | None:
     cited = [(use.name.cited_author, use.name.cited_year) for use in uses]
     works = Counter((author, year) for author, year in coined or cited if author and year)
     return min(works, key=lambda work: (-works[work], work[1], work[0]), default=None)
+
+
+def with_mended_years(uses: Sequence[Use]) -> list[Use]:
+    """GROBID reads the page list after a reference ("NIPS, 2017. 5") as its year, 2005. Other papers mend it."""
+    years: dict[tuple[str, str | None], Counter[int]] = defaultdict(Counter)
+    for use in uses:
+        if _coins(use) and use.paper_year:
+            years[use.key, use.authors[0]][use.paper_year] += len(uses)
+        elif use.name.cited_author and use.name.cited_year:
+            years[use.key, use.name.cited_author][use.name.cited_year] += 1
+    usual = {work: max(counts, key=lambda year: (counts[year], year)) for work, counts in years.items()}
+    mended = []
+    for use in uses:
+        cited, year = use.name.cited_year or 0, usual.get((use.key, use.name.cited_author), 0)
+        is_a_page = 2000 < cited < min(year - _YEARS_TO_A_JOURNAL, 2016) and year <= (use.paper_year or year) + 1
+        mended.append(use._replace(name=replace(use.name, cited_year=year)) if is_a_page else use)
+    return mended
 
 
 def apart_by_origin(uses: list[Use]) -> Iterator[list[Use]]:

@@ -1,8 +1,8 @@
 """Train the per-paper decisions on which candidates are methods, datasets, or the paper's own tasks and metrics."""
 
 import json
-from collections import ChainMap, Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,11 +12,11 @@ from kgbuild.inference.trees import Features, Probabilities
 from kgbuild.ner.candidates import Candidate, name_candidates, topic_candidates
 from kgbuild.ner.decision import BORDERLINE, NO_NAME, Named, accepted
 from kgbuild.ner.features import name_features
-from kgbuild.ner.memory import MEMORY, digest, head_digest
+from kgbuild.ner.memory import MEMORY, Memory, digest, head_digest
 from kgbuild.ner.stream import Stream
 from kgbuild.ner.tagger import Tagger
 from kgbuild.paper import Paper
-from kgbuild.training.boosting import Boosted, fit_trees
+from kgbuild.training.boosting import FOLDS, Boosted, fit_trees
 from kgbuild.training.cards import Scores, describe
 from kgbuild.training.corpus import Label, LabelledPaper
 from kgbuild.training.label_files import EITHER
@@ -24,6 +24,7 @@ from kgbuild.training.scoring import Counts, label_of, score
 from kgbuild.usage.topics import TOPIC_MEMORY
 
 _THRESHOLDS = {"name": 0.5, "borderline": 0.6, "topic": 0.5}
+_MEMORY_FOLDS = 2 * FOLDS
 
 
 @dataclass(frozen=True)
@@ -67,36 +68,38 @@ def train_names(
 def _fit(
     examples: Sequence[_Example], file: Path, memory_file: Path, rounds: int
 ) -> tuple[list[list[Features]], Boosted]:
-    """Each paper meets the memory of all the others, as a new paper would."""
-    own_parts = list(map(_memory_of, examples))
-    memory: dict[str, Counter[str]] = defaultdict(Counter)
-    for part in own_parts:
-        for key, counts in part.items():
-            memory[key] += counts
-    kept = {key: counts for key, counts in memory.items() if _telling(counts)}
-    rows = []
-    for one, part in zip(examples, own_parts, strict=True):
-        others = {key: _telling(memory[key] - counts) for key, counts in part.items()}
-        rows.append(name_features(one.paper, one.candidates, ChainMap[str, Counter[str]](others, kept)))
+    """Each paper meets the memory of the other folds.
+
+    Leaving out just that paper would give its label away: a common name's count would drop by one, or not.
+    """
+    parts = list(map(_memory_of, examples))
+    memories = [
+        _summed(part for at, part in enumerate(parts) if at % _MEMORY_FOLDS != fold) for fold in range(_MEMORY_FOLDS)
+    ]
+    rows = [name_features(one.paper, one.candidates, memories[at % _MEMORY_FOLDS]) for at, one in enumerate(examples)]
     answers = [
         list(zip(row, map(_class_of, one.answers), strict=True)) for one, row in zip(examples, rows, strict=True)
     ]
     boosted = fit_trees(answers, file, rounds)
-    memory_file.write_text(json.dumps(kept, sort_keys=True, separators=(",", ":")))
+    memory_file.write_text(json.dumps(_summed(parts), sort_keys=True, separators=(",", ":")))
     return rows, boosted
 
 
-def _telling(counts: Counter[str]) -> Counter[str]:
+def _summed(parts: Iterable[dict[str, str]]) -> Memory:
     """A candidate that was rejected just once is forgotten, which halves the file."""
-    return Counter() if counts == {NO_NAME: 1} else counts
+    memory: dict[str, Counter[str]] = defaultdict(Counter)
+    for part in parts:
+        for key, name in part.items():
+            memory[key][name] += 1
+    return {key: counts for key, counts in memory.items() if counts != {NO_NAME: 1}}
 
 
-def _memory_of(example: _Example) -> dict[str, Counter[str]]:
+def _memory_of(example: _Example) -> dict[str, str]:
     found = list(zip(example.candidates, example.answers, strict=True))
     classes = {digest(candidate.spellings[0]): _class_of(label) for candidate, label in found}
     classes |= {digest(name): _class_of(label) for label in example.labels for name in label.names}
     classes |= {head_digest(candidate.spellings): _class_of(label) for candidate, label in found}
-    return {key: Counter([name]) for key, name in classes.items()}
+    return classes
 
 
 def _class_of(label: Label | None) -> str:

@@ -16,7 +16,7 @@ _SAME_CLAUSE = r"(?:(?!\b(?:we|but|and|while|whereas)\b)[^,;:]){0,50}"
 _USE = r"(?:used?|appl(?:y|ied)|employ(?:ed)?|adopt(?:ed)?|tr(?:y|ied))"
 
 _HINT = re.compile(
-    r"(?i)unlike|instead|rather|contrast|opposed|place|placing| not |could|might|also|future|plan|intend"
+    r"(?i)unlike|instead|rather|contrast|opposed|place|placing| not |could|might|also|future|plan|intend|et al|they"
 )
 _DENIAL = re.compile(
     "|".join(
@@ -28,6 +28,7 @@ _DENIAL = re.compile(
             rf"{_AFTER}(?:could|might|may also|can also)(?: also)? be {_USE}\b",
             rf"\b(?:leave|left|defer)\b{_SAME_CLAUSE}⟦A⟧{_SAME_CLAUSE}\bfuture\b",
             rf"{_AFTER}left (?:to|for|as) future\b",
+            rf"\b(?:et al\.?|they)(?: |⟦C⟧)+(?:also +)?{_USE}{_BEFORE}",
             rf"\b(?:plan|intend) to (?:{_USE}|explore|investigate){_BEFORE}",
         ]
     ),
