@@ -6,6 +6,7 @@ They call a mention used only where its own sentence says so, which a heading or
 import copy
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise, product
 from statistics import fmean
 
@@ -18,6 +19,7 @@ from tokenizers import Tokenizer
 
 from kgbuild.inference.marked import FIRST
 from kgbuild.training.cards import Scores
+from kgbuild.training.public_sets import Span
 from kgbuild.training.role_teacher import RoleSentence, RoleTeacher, role_answers, train_role_teacher
 from kgbuild.training.usage_set import AUTHORS_SPLIT, SPLITS, USAGE_KINDS, UsageExample, rows_of, usage_score
 from kgbuild.training.windows import IGNORED
@@ -25,6 +27,13 @@ from kgbuild.training.windows import IGNORED
 
 def encoded(example: UsageExample, tokenizer: Tokenizer) -> RoleSentence:
     return RoleSentence.of(example.passage, [example.mention[:2]], tokenizer, [(IGNORED, int(example.used))])
+
+
+def _in_context(example: UsageExample) -> UsageExample:
+    before = example.before[-200:] + " "
+    passage = replace(example.passage, text=f"{before}{example.passage.text} {example.after[:200]}")
+    start, end, kind = example.mention
+    return replace(example, passage=passage, mention=Span(len(before) + start, len(before) + end, kind))
 
 
 def score_teacher(network: RoleTeacher, examples: list[UsageExample], tokenizer: Tokenizer) -> Scores:
@@ -39,12 +48,12 @@ def score_teacher(network: RoleTeacher, examples: list[UsageExample], tokenizer:
 def score_ensemble(
     network: RoleTeacher, examples: list[UsageExample], tokenizer: Tokenizer, effort: float, met: set[str]
 ) -> Scores:
-    """The teacher, a copy tuned on the authors' training rows alone, and a linear model that also reads the context.
+    """The teacher, a copy tuned on the authors' training rows in their context, and a linear model of words.
 
     `met` are the papers that the teacher read with whole-paper labels, though never with a test row's label.
     """
     training = [one for one in examples if AUTHORS_SPLIT not in one.tested_in]
-    sentences = [encoded(one, tokenizer) for one in training]
+    sentences = [encoded(_in_context(one), tokenizer) for one in training]
     tuned = train_role_teacher(copy.deepcopy(network.teacher), sentences, 2 * effort, None)
     words = TfidfVectorizer(analyzer=_cues, min_df=2, sublinear_tf=True)
     linear = make_pipeline(words, LogisticRegression(C=5, class_weight="balanced"))
@@ -52,7 +61,8 @@ def score_ensemble(
     scores = {}
     for kind in USAGE_KINDS:
         rows = rows_of(examples, kind, AUTHORS_SPLIT, test=True)
-        odds = sum(_log_odds(one, rows, tokenizer) for one in (network, tuned)) / 3 + linear.decision_function(rows)
+        odds = _log_odds(network, rows, tokenizer) + _log_odds(tuned, list(map(_in_context, rows)), tokenizer)
+        odds = odds / 3 + linear.decision_function(rows)
         # The test rows are balanced; the training rows are not.
         used = 1 / (1 + np.exp(-odds)) > fmean(one.used for one in training if one.mention.kind is kind)
         name = f"Teacher in an ensemble: used {kind} mentions of Färber et al., {AUTHORS_SPLIT}"
