@@ -249,3 +249,8 @@ def test_a_run_without_input_in_which_every_paper_fails_keeps_the_graph(tmp_path
     with pytest.raises(kgbuild.KgbuildError, match="stay as they were"):
         kgbuild.run([], tmp_path, model="majority")
     assert (tmp_path / "graph.ttl").read_bytes() == before
+
+
+@pytest.mark.parametrize("line", ["merge | A, B | C", 'merge,"A, B",C,,', "merge;A, B;C", '"merge"\t"A, B"\t"C"'])
+def test_a_line_saved_by_a_spreadsheet_reads_the_same(line):
+    assert [one.fields for one in parse(f"{line}\n;;;", "f")] == [("A, B", "C")]

@@ -34,6 +34,16 @@ def dev_scores(shared):
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
-@pytest.mark.parametrize(("score", "floor"), [("used_methods", 0.72), ("used_datasets", 0.75), ("comparedWith", 0.45)])
+@pytest.mark.parametrize(
+    ("score", "floor"),
+    [
+        ("named_methods", 0.86),
+        ("used_methods", 0.84),
+        ("used_datasets", 0.85),
+        ("introduces", 0.75),
+        ("only_mentioned", 0.83),
+        ("comparedWith", 0.58),
+    ],
+)
 def test_the_dev_scores_hold(dev_scores, score, floor):
     assert dev_scores[score]["f1"] >= floor

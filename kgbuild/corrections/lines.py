@@ -1,5 +1,6 @@
-"""The corrections file: one correction a line, its fields separated by bars or tabs."""
+"""The corrections file: one correction a line, its fields separated by bars, or as a spreadsheet saves them."""
 
+import csv
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -36,7 +37,12 @@ def parse(text: str, file_name: str) -> list[Correction]:
     corrections = []
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         line = re.sub(r"(?:^|\s)#(?:\s.*|$)|^\s*#.*", "", line.replace("\ufeff", "").replace("\x1a", ""))
-        fields = [" ".join(field.split()).strip('"“”') for field in re.split(r"[|\t]", line)]
+        # A spreadsheet saves commas or semicolons, which only count if one follows the first word.
+        saved = re.match(r'\s*"?[A-Za-z]* *"? *([,;])', line)
+        cells = (
+            next(csv.reader([line], delimiter=saved[1], skipinitialspace=True)) if saved else re.split(r"[|\t]", line)
+        )
+        fields = [" ".join(cell.split()).strip('"“” ') for cell in cells]
         if given := [field for field in fields if field]:
             corrections.append(_correction(f"{file_name}, line {number}", given[0].lower(), given[1:]))
     return corrections
