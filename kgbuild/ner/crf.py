@@ -4,6 +4,7 @@ import re
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import pycrfsuite
@@ -105,9 +106,10 @@ class CrfNames:
         candidates = candidates_at(paper, tagged, [(one.start, one.end) for one in found])
         names = []
         for candidate, row in zip(candidates, name_features(paper, candidates, {}), strict=True):
-            if own := [one for key in sorted(set(map(name_key, candidate.spellings))) for one in by_key[key]]:
+            own = [one for key in sorted(set(map(name_key, candidate.spellings))) for one in by_key[key]]
+            if 2 * len(own) >= len(candidate.mentions):  # one slip must not make a name of a common word
                 ((entity_type, _),) = Counter(one.entity_type for one in own).most_common(1)
-                confidence = max(one.confidence for one in own if one.entity_type == entity_type)
+                confidence = fmean(one.confidence for one in own if one.entity_type == entity_type)
                 kind = Kind(entity_type) if entity_type in list(Kind) else Kind.OTHER
                 features = {**row, "is_name": confidence, "is_dataset": kind is Kind.DATASET}
                 names.append(Named(candidate, kind, confidence, features, entity_type if kind is Kind.OTHER else None))
