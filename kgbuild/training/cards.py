@@ -31,7 +31,7 @@ _PURPOSE = {
 }
 _DATA = {
     "paper-labels": ("Whole-paper labels, training split", "a language model (model-labelled)", "none stated"),
-    "more-labels": ("The files given as `--labels`", "in `labels/`: a language model", "in `labels/`: Apache-2.0"),
+    "more-labels": ("The files given as `--labels`", "kgbuild's own are model-labelled", "kgbuild's own: Apache-2.0"),
     "tei": ("Unlabelled papers as GROBID TEI", "the teacher model", "each paper's own; no text is shipped"),
     "scier": ("SciER, training split", "Zhang et al. 2024", "GPL-3.0"),
     "gsap-ner": ("GSAP-NER", "Otto et al. 2023", "none stated"),
