@@ -3,38 +3,35 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kgbuild.cantor.pairs import MOST_IN_A_SENTENCE, Spot, method_spots, own_method
+from kgbuild.cantor.pairs import Spot, marked_pair, own_method, spot_pairs, spots_by_sentence
 from kgbuild.findings import QUOTES_PER_CLAIM, Link, Quote
 from kgbuild.inference.folder import ModelFolder
-from kgbuild.inference.marked import Marked, MarkedClassifier, mark
+from kgbuild.inference.marked import Marked, MarkedClassifier
 from kgbuild.inference.trees import Features, Probabilities, Trees
 from kgbuild.names import name_key
-from kgbuild.paper import Form, Paper
+from kgbuild.ner.features import cue_patterns
+from kgbuild.paper import Paper
 from kgbuild.usage.decided import Decided
 
 EXTENDS = "extends"
 UNRELATED = "unrelated"
 
-_CUES = {
-    name: re.compile(pattern, re.IGNORECASE)
-    for name, pattern in {
-        "extend": r"\bexten[ds]|\bgenerali[sz]",
-        "variant": r"\bvaria[nt]|\bversion|\bspecial case|\bsuccessor|\bcounterpart",
-        "build": r"\bbuil[dt]|\bon top of|\bupon\b|\bderived",
-        "based": r"\bbased on|-based\b|\bbase(line)? (model|network|architecture)",
-        "improve": r"\bimprov|\benhanc|\baugment|\bfurther",
-        "modify": r"\bmodif|\badapt|\bsimplif|\breplac",
-        "add": r"\badd(s|ed|ing)?\b|\bincorporat|\bintegrat|\bcombin|\bequip",
-        "propose": r"\bpropos|\bintroduc|\bcall|\bnamed",
-        "follow": r"\bfollow|\binspired",
-    }.items()
-}
+_CUES = cue_patterns(
+    extend=r"\bexten[ds]|\bgenerali[sz]",
+    variant=r"\bvaria[nt]|\bversion|\bspecial case|\bsuccessor|\bcounterpart",
+    build=r"\bbuil[dt]|\bon top of|\bupon\b|\bderived",
+    based=r"\bbased on|-based\b|\bbase(line)? (model|network|architecture)",
+    improve=r"\bimprov|\benhanc|\baugment|\bfurther",
+    modify=r"\bmodif|\badapt|\bsimplif|\breplac",
+    add=r"\badd(s|ed|ing)?\b|\bincorporat|\bintegrat|\bcombin|\bequip",
+    propose=r"\bpropos|\bintroduc|\bcall|\bnamed",
+    follow=r"\bfollow|\binspired",
+)
 _FIRST_PERSON = re.compile(r"\b(?:we|our)\b", re.IGNORECASE)
 _OF_EACH_NAME = (
     "is_name",
@@ -79,25 +76,17 @@ def _is_named_after(newer: Decided, base: Decided) -> bool:
 
 def statements(paper: Paper, names: Sequence[Decided]) -> list[Statement]:
     """Where a sentence does not name the paper's own method, "we" stands for it."""
-    by_sentence = defaultdict(list)
-    for spot in method_spots(paper, names):
-        if paper.passages[spot.passage].form is not Form.ROW:
-            by_sentence[spot.passage].append(spot)
     own, found = own_method(names), []
-    for index, spots in sorted(by_sentence.items()):
+    for index, spots in spots_by_sentence(paper, names):
         passage = paper.passages[index]
         cued = any(cue.search(passage.text) for cue in _CUES.values())
         if own is not None and all(spot.method != own for spot in spots) and (we := _FIRST_PERSON.search(passage.text)):
             spots = sorted([*spots, Spot(own, index, *we.span(), False, True)], key=lambda spot: spot.start)
-        spans = [(spot.start, spot.end) for spot in spots]
-        for a, b in combinations(spots if len(spots) <= MOST_IN_A_SENTENCE else [], 2):
+        for a, b in spot_pairs(spots):
             first, second = names[a.method], names[b.method]
-            if a.method != b.method and a.end <= b.start:
-                akin = not (a.stand_in or b.stand_in) and (
-                    _is_named_after(first, second) or _is_named_after(second, first)
-                )
-                if cued or akin:
-                    found.append(Statement(a, b, mark(passage, [(a.start, a.end), (b.start, b.end)], spans)))
+            named = not (a.stand_in or b.stand_in)
+            if cued or (named and (_is_named_after(first, second) or _is_named_after(second, first))):
+                found.append(Statement(a, b, marked_pair(paper, a, b, spots)))
     return found
 
 

@@ -19,7 +19,7 @@ _OWN_IN_PROSE = re.compile(
     re.IGNORECASE,
 )
 _OWN_IN_TABLE = re.compile(r"\b(?:ours?|proposed|this (?:work|paper))\b", re.IGNORECASE)
-MOST_IN_A_SENTENCE = 15  # a longer list is a table that ran into the text
+_MOST_IN_A_SENTENCE = 15  # a longer list is a table that ran into the text
 
 
 class Spot(NamedTuple):
@@ -82,10 +82,29 @@ def own_method(names: Sequence[Decided]) -> int | None:
 
 def table_entries(paper: Paper, names: Sequence[Decided], grid: Grid) -> dict[int, list[Entry]]:
     entries = defaultdict(list)
-    for spot in method_spots(paper, names):
+    for spot in _spots(paper, names):
         if place := grid.place(spot.passage, spot.start, spot.end):
             entries[place.table].append(Entry(spot, place))
     return entries
+
+
+def spots_by_sentence(paper: Paper, names: Sequence[Decided]) -> list[tuple[int, list[Spot]]]:
+    by_sentence = defaultdict(list)
+    for spot in _spots(paper, names):
+        if paper.passages[spot.passage].form is not Form.ROW:
+            by_sentence[spot.passage].append(spot)
+    return sorted(by_sentence.items())
+
+
+def spot_pairs(spots: Sequence[Spot]) -> Iterator[tuple[Spot, Spot]]:
+    """Two different methods of one sentence, in the order of the text."""
+    for a, b in combinations(spots if len(spots) <= _MOST_IN_A_SENTENCE else [], 2):
+        if a.method != b.method and a.end <= b.start:
+            yield a, b
+
+
+def marked_pair(paper: Paper, a: Spot, b: Spot, spots: Sequence[Spot]) -> Marked:
+    return mark(paper.passages[a.passage], [(a.start, a.end), (b.start, b.end)], [(s.start, s.end) for s in spots])
 
 
 def meeting_pairs(paper: Paper, names: Sequence[Decided]) -> list[Pair]:
@@ -95,17 +114,10 @@ def meeting_pairs(paper: Paper, names: Sequence[Decided]) -> list[Pair]:
         key = min(a.method, b.method), max(a.method, b.method)
         return pairs.setdefault(key, Pair(*key))
 
-    by_sentence = defaultdict(list)
-    for spot in method_spots(paper, names):
-        if paper.passages[spot.passage].form is not Form.ROW:
-            by_sentence[spot.passage].append(spot)
-    for index, spots in sorted(by_sentence.items()):
-        spans = [(spot.start, spot.end) for spot in spots]
-        for a, b in combinations(spots if len(spots) <= MOST_IN_A_SENTENCE else [], 2):
-            if a.method != b.method and a.end <= b.start:
-                marked = mark(paper.passages[index], [(a.start, a.end), (b.start, b.end)], spans)
-                meeting = SentenceMeeting(index, marked, a.stand_in or b.stand_in, b.start - a.end)
-                pair_of(a, b).sentences.append(meeting)
+    for index, spots in spots_by_sentence(paper, names):
+        for a, b in spot_pairs(spots):
+            marked = marked_pair(paper, a, b, spots)
+            pair_of(a, b).sentences.append(SentenceMeeting(index, marked, a.stand_in or b.stand_in, b.start - a.end))
     for table, entries in sorted(table_entries(paper, names, Grid(paper)).items()):
         for first, second in combinations(sorted(entries), 2):
             if first.spot.method == second.spot.method:
@@ -120,7 +132,7 @@ def meeting_pairs(paper: Paper, names: Sequence[Decided]) -> list[Pair]:
     return [pair for _, pair in sorted(pairs.items()) if pair.sentences or pair.tables]
 
 
-def method_spots(paper: Paper, names: Sequence[Decided]) -> list[Spot]:
+def _spots(paper: Paper, names: Sequence[Decided]) -> list[Spot]:
     spots = [
         Spot(index, mention.passage, mention.start, mention.end, mention.cited, False)
         for index, one in enumerate(names)

@@ -147,7 +147,7 @@ class Editor:
             return found
         if found:
             self._free(found, kind, identifier)
-        return Entity(kind, identifier, label, (), (), None, frozenset(), ())
+        return Entity(kind, identifier, label)
 
     def _free(self, holder: Entity, kind: Kind, identifier: str) -> None:
         """The IRI no longer leads to `holder`."""

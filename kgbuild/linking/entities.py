@@ -23,11 +23,11 @@ class Entity:
     kind: Kind
     id: str  # unique within the kind
     label: str
-    aliases: tuple[str, ...]
-    merged_ids: tuple[str, ...]  # what its aliases would be called on their own
-    dating: Dating | None
-    introduced_by: frozenset[int]
-    uses: tuple[Use, ...]
+    aliases: tuple[str, ...] = ()
+    merged_ids: tuple[str, ...] = ()  # what its aliases would be called on their own
+    dating: Dating | None = None
+    introduced_by: frozenset[int] = frozenset()
+    uses: tuple[Use, ...] = ()
     former_iris: tuple[tuple[Kind, str], ...] = ()  # of nodes that a correction merged or retyped into this one
 
     @cached_property
@@ -54,8 +54,9 @@ def with_uses(entity: Entity, uses: Iterable[Use]) -> Entity:
 
 
 def link(papers: Sequence[PaperNode]) -> list[Entity]:
+    authors = list(map(_surnames, papers))
     uses = [
-        Use(number, index, paper.findings.header.year, name, _surnames(paper))
+        Use(number, index, paper.findings.header.year, name, authors[number])
         for number, paper in enumerate(papers)
         for index, name in enumerate(paper.findings.names)
     ]
@@ -71,7 +72,7 @@ def link(papers: Sequence[PaperNode]) -> list[Entity]:
         singulars = [alias[:-1] for alias in aliases if _PLAIN_PLURAL.search(alias)]
         merged = sorted({key for key in map(spelling_key, aliases + singulars) if key and (kind, key) not in taken})
         taken.update((kind, key) for key in merged)
-        entities.append(with_uses(Entity(kind, identifier, label, (), tuple(merged), None, frozenset(), ()), group))
+        entities.append(with_uses(Entity(kind, identifier, label, merged_ids=tuple(merged)), group))
     return sorted(entities, key=lambda entity: (entity.kind, entity.id))
 
 

@@ -23,7 +23,7 @@ def family_nodes(entities: Sequence[Entity]) -> list[Entity]:
     for key, members in sorted(_variants(entities).items()):
         if key not in known and len(members) > 1:
             ((label, _),) = Counter(label for _, label in members).most_common(1)
-            nodes.append(Entity(Kind.METHOD, key, label, (), (), None, frozenset(), ()))
+            nodes.append(Entity(Kind.METHOD, key, label))
     return nodes
 
 

@@ -18,11 +18,11 @@ from kgbuild.ner.tagger import CHANNELS
 from kgbuild.paper import Form, Paper, Part
 
 
-def _compiled(**patterns: str) -> dict[str, re.Pattern[str]]:
+def cue_patterns(**patterns: str) -> dict[str, re.Pattern[str]]:
     return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}
 
 
-_BEFORE = _compiled(
+_BEFORE = cue_patterns(
     our=r"\b(our|the proposed)( \w+)? $",
     named=r"\b(call(ed)?( it| this \w+)?|named?|termed|dubbed|coined|(refer|denote)\w*( \w+){0,3} as),? (the )?\W?$",
     proposed=r"\bwe( \w+)? (propose|introduce|present|develop|design)\b[^.;]{0,60}$",
@@ -34,7 +34,7 @@ _BEFORE = _compiled(
     article=r"\ban? $",
     joined=r"[-+/_]$|\+ $",
 )
-_AFTER = _compiled(
+_AFTER = cue_patterns(
     data_noun=r" (data ?sets?|corpus|benchmarks?|database|(test|training|validation|dev) set)",
     method_noun=r" (models?|methods?|networks?|algorithms?|architectures?|framework|approach|layers?|module)",
     software=r"( ?[(\[][^)\]]*[)\]])?( \w+){0,2} (library|toolbox|toolkit|package|platform|backend)",
@@ -42,7 +42,7 @@ _AFTER = _compiled(
     colon=r" ?:",
     joined=r"[-+/_]\w| \+",
 )
-_IN_PASSAGE = _compiled(
+_IN_PASSAGE = cue_patterns(
     first_person=r"\b(we|our)\b",
     comparison=r"\b(outperform|compar|baseline|better than|surpass)",
     others=r"\b(they|their|et al)\b",

@@ -16,7 +16,7 @@ from kgbuild.extractors.formats import read_paper
 from kgbuild.findings import Kind, Role
 from kgbuild.names import name_key
 from kgbuild.paper import Paper, Passage
-from kgbuild.training.label_files import Row, read_labels
+from kgbuild.training.label_files import EITHER, Row, read_labels
 
 _ENDING = ".tei.xml"
 
@@ -41,6 +41,11 @@ class LabelledPaper:
     extends: frozenset[tuple[str, ...]]  # (newer, base)
     topics: tuple[Label, ...] | None  # the paper's own tasks and metrics, where those were labelled
 
+    @property
+    def roles(self) -> dict[str, Role]:
+        """By spelling, less the borderline names."""
+        return {name: Role(label.role) for label in self.labels if label.role != EITHER for name in label.names}
+
 
 def _unversioned(paper_id: str) -> str:
     return re.sub(r"(?<=\d)v\d+$", "", paper_id)
@@ -63,13 +68,13 @@ class Corpus:
     @cached_property
     def excluded(self) -> frozenset[str]:
         """Papers that scores are measured on, without their arXiv version."""
-        return frozenset(_unversioned(row["paper"]) for row in self.table("paper-labels/excluded.tsv"))
+        return frozenset(_unversioned(row["paper"]) for row in self._table("paper-labels/excluded.tsv"))
 
     @cached_property
     def excluded_documents(self) -> frozenset[tuple[str, str]]:
         """(set, document) for each copy of an excluded paper, or of a held-out document, in a public set."""
         copies = set()
-        for row in self.table("labelled/overlaps.tsv"):
+        for row in self._table("labelled/overlaps.tsv"):
             for this, other in ("ab", "ba"):
                 held_out = row[f"split_{other}"] in ("dev", "test", "test_ood") and row[f"set_{other}"] != "ncg"
                 if held_out or _unversioned(row[f"doc_{other}"]) in self.excluded:
@@ -84,7 +89,7 @@ class Corpus:
         labelled = {_unversioned(row["paper"]) for row in self._label_rows("train")}
         return {
             row[f"doc_{this}"]
-            for row in self.table("labelled/overlaps.tsv")
+            for row in self._table("labelled/overlaps.tsv")
             for this, other in ("ab", "ba")
             if row[f"set_{this}"] == public_set and _unversioned(row[f"doc_{other}"]) in labelled
         }
@@ -97,7 +102,7 @@ class Corpus:
         """Each with the roles of some of its spans. Labels find their sentence by a digest of its text."""
         rows = {row["paper"]: row for row in self._more_rows if "mentions" in row and self._may_train_on(row["paper"])}
         sentences = []
-        for name, paper in self.papers(rows).items():
+        for name, paper in self._papers(rows).items():
             roles: dict[str, dict[tuple[int, int], Role]] = {}
             for digest, start, end, role in rows[name]["mentions"]:
                 roles.setdefault(digest, {})[start, end] = Role(role)
@@ -111,7 +116,7 @@ class Corpus:
         `apart_from` names a public set whose papers stay out as well.
         """
         unwanted = {_unversioned(row["paper"]) for row in self._label_rows("train")}
-        for row in self.table("labelled/overlaps.tsv"):
+        for row in self._table("labelled/overlaps.tsv"):
             if apart_from in (row["set_a"], row["set_b"]):
                 unwanted |= {_unversioned(row["doc_a"]), _unversioned(row["doc_b"])}
         files = (one for one in self._files() if self._may_train_on(one[0]) and _unversioned(one[0]) not in unwanted)
@@ -121,7 +126,7 @@ class Corpus:
             except PaperError:
                 continue
 
-    def papers(self, ids: Collection[str]) -> dict[str, Paper]:
+    def _papers(self, ids: Collection[str]) -> dict[str, Paper]:
         files = self._files() if ids else ()
         papers = {name: read_paper(content, name + _ENDING) for name, content in files if name in ids}
         if absent := sorted(set(ids) - papers.keys()):
@@ -135,7 +140,7 @@ class Corpus:
     def _read_split(self, split: str) -> list[LabelledPaper]:
         if split not in self._labelled:
             rows = {row["paper"]: row for row in self._label_rows(split)}
-            papers = self.papers(rows)
+            papers = self._papers(rows)
             self._labelled[split] = [_labelled_paper(row, papers[name]) for name, row in rows.items()]
         return self._labelled[split]
 
@@ -162,7 +167,7 @@ class Corpus:
         labels = self._label_rows("train"), self._more_rows
         return hashlib.sha256(json.dumps(labels).encode()).hexdigest()
 
-    def table(self, relative: str) -> list[dict[str, str]]:
+    def _table(self, relative: str) -> list[dict[str, str]]:
         with self.path(relative).open(encoding="utf-8-sig", newline="") as lines:
             return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,12 +19,11 @@ from kgbuild.ner.tagger import Tagger
 from kgbuild.paper import Part, Passage
 from kgbuild.training.cards import Scores, describe
 from kgbuild.training.corpus import Corpus
-from kgbuild.training.label_files import EITHER
 from kgbuild.training.marked import Bag, MarkedTrainer
 from kgbuild.training.role_teacher import RoleSentence, role_answers, train_role_teacher
 from kgbuild.training.teacher import Teacher
 from kgbuild.training.usage_head import encoded, score_ensemble, score_teacher
-from kgbuild.training.usage_set import SPLITS, USAGE_KINDS, UsageExample, rows_of, usage_examples, usage_score
+from kgbuild.training.usage_set import UsageExample, split_scores, usage_examples
 from kgbuild.training.windows import IGNORED
 from kgbuild.usage.roles import PROSE, RoleModel
 
@@ -68,13 +68,13 @@ def train_roles(
     folder = checkpoints / "roles"
     trainer.train(bags, _loss, _STUDENT_EPOCHS, folder / "mention_role.onnx", checkpoints / "roles.pt", plenty=True)
     model = describe(folder, "roles", {})
-    return model, scores | {f"Shipped: {name}": one for name, one in score_roles(public, RoleModel(model)).items()}
+    return model, scores | split_scores("Shipped", public, partial(called_used, model=RoleModel(model)))
 
 
 def _projected_sentences(corpus: Corpus) -> Iterator[tuple[Passage, dict[Span, Role]]]:
     """In place of labelled mentions: each name's role in its paper, except in the parts that survey other work."""
     for paper in corpus.training_papers():
-        roles = {name: Role(label.role) for label in paper.labels if label.role != EITHER for name in label.names}
+        roles = paper.roles
         finder = NameFinder(roles)
         for passage in (one for one in paper.paper.passages if one.form in PROSE):
             surveys = passage.part in (Part.INTRODUCTION, Part.RELATED_WORK)
@@ -99,15 +99,6 @@ def _unlabelled_sentences(corpus: Corpus, tagger: Tagger, effort: float) -> Iter
 
 def _loss(log_odds: torch.Tensor, probabilities: torch.Tensor) -> torch.Tensor:
     return torch.nn.functional.cross_entropy(torch.nn.functional.pad(log_odds.float(), (1, 0)), probabilities)
-
-
-def score_roles(examples: list[UsageExample], model: RoleModel) -> Scores:
-    return {
-        f"used {kind} mentions of Färber et al., {split}": usage_score(rows, called_used(rows, model))
-        for split in SPLITS
-        for kind in USAGE_KINDS
-        for rows in [rows_of(examples, kind, split, test=True)]
-    }
 
 
 def called_used(examples: list[UsageExample], model: RoleModel) -> list[bool]:

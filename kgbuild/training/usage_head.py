@@ -7,7 +7,7 @@ import copy
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import pairwise
 from statistics import fmean
 
 import numpy as np
@@ -21,7 +21,14 @@ from kgbuild.inference.marked import FIRST
 from kgbuild.training.cards import Scores
 from kgbuild.training.public_sets import Span
 from kgbuild.training.role_teacher import RoleSentence, RoleTeacher, role_answers, train_role_teacher
-from kgbuild.training.usage_set import AUTHORS_SPLIT, SPLITS, USAGE_KINDS, UsageExample, rows_of, usage_score
+from kgbuild.training.usage_set import (
+    AUTHORS_SPLIT,
+    USAGE_KINDS,
+    UsageExample,
+    rows_of,
+    split_scores,
+    usage_score,
+)
 from kgbuild.training.windows import IGNORED
 
 
@@ -37,12 +44,7 @@ def _in_context(example: UsageExample) -> UsageExample:
 
 
 def score_teacher(network: RoleTeacher, examples: list[UsageExample], tokenizer: Tokenizer) -> Scores:
-    scores = {}
-    for split, kind in product(SPLITS, USAGE_KINDS):
-        rows = rows_of(examples, kind, split, test=True)
-        used = _log_odds(network, rows, tokenizer) > 0
-        scores[f"Teacher: used {kind} mentions of Färber et al., {split}"] = usage_score(rows, used.tolist())
-    return scores
+    return split_scores("Teacher", examples, lambda rows: (_log_odds(network, rows, tokenizer) > 0).tolist())
 
 
 def score_ensemble(

@@ -1,7 +1,9 @@
 """The mentions that Färber et al. labelled as used or not, and two ways to split them."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 
 from kgbuild.findings import Kind
 from kgbuild.inference.marked import Marked, mark
@@ -76,3 +78,14 @@ def usage_score(examples: list[UsageExample], answers: list[bool]) -> Score:
         found.update([index] * answer)
         wanted.update([index] * example.used)
     return score([Counts.of(*one) for one in by_paper.values()])
+
+
+def split_scores(
+    model: str, examples: list[UsageExample], answers_to: Callable[[list[UsageExample]], list[bool]]
+) -> dict[str, Score]:
+    """For each kind, on the test rows of each split."""
+    scores = {}
+    for split, kind in product(SPLITS, USAGE_KINDS):
+        rows = rows_of(examples, kind, split, test=True)
+        scores[f"{model}: used {kind} mentions of Färber et al., {split}"] = usage_score(rows, answers_to(rows))
+    return scores

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from kgbuild.findings import ROLES, Kind, Role
+from kgbuild.findings import ROLES, Kind
 from kgbuild.ner.occurrences import NameFinder
 from kgbuild.ner.stream import Pieces, Stream
 from kgbuild.paper import Form, Part, Passage
@@ -94,7 +94,7 @@ def paper_layers(labelled: LabelledPaper) -> dict[str, Layer]:
     """All that a paper's labels say of its text: names, borderline names, roles, and its own tasks and metrics."""
     stream, spans, ignored = text = annotated_paper(labelled)
     borderline = [span._replace(kind=Kind.METHOD) for span in ignored]
-    roles = {name: ROLES.index(Role(one.role)) for one in labelled.labels if one.role != EITHER for name in one.names}
+    roles = {name: ROLES.index(role) for name, role in labelled.roles.items()}
 
     def role_tags(pieces: Pieces) -> NDArray[np.int64]:
         tags = np.full(len(pieces.ids), IGNORED)

@@ -55,12 +55,12 @@ def names_table(corpus: Corpus, tagger: Tagger, embedder: Embedder, effort: floa
         crf = CrfNames(train_tse_ner(papers, seeds, (), _ROUNDS, embedder, effort, Path(scratch)))
         seeded = [[Span(one.start, one.end, Kind(one.entity_type)) for one in crf.spans(text.stream)] for text in texts]
     tagged = [tagger(text.stream) for text in texts]
-    for partial, kind in product((True, False), USAGE_KINDS):
+    decoded = {partial: [tagged_spans(one, SCIREX_CHANNELS, partial) for one in tagged] for partial in (True, False)}
+    for partial, kind in product(decoded, USAGE_KINDS):
         table = f"names, SciREX dev, {'partial' if partial else 'exact'}"
         published = _PUBLISHED_NAMES[kind] if partial else None
         yield _row(table, kind, "TSE-NER", _span_score(seeded, texts, kind, partial), published)
-        spans = [tagged_spans(one, SCIREX_CHANNELS, partial) for one in tagged]
-        yield _row(table, kind, "tagger model", _span_score(spans, texts, kind, partial))
+        yield _row(table, kind, "tagger model", _span_score(decoded[partial], texts, kind, partial))
 
 
 def _span_score(found: Sequence[list[Span]], texts: Sequence[Annotated], kind: Kind, partial: bool) -> Score:
