@@ -3,7 +3,9 @@
 The names in `__all__` are the whole public interface. Every submodule is private.
 """
 
-from kgbuild.api import annotate, evaluate, query, query_text, run, train, train_classifier, train_from_seeds
+from kgbuild.api.building import annotate, run
+from kgbuild.api.querying import query, query_text
+from kgbuild.api.training import evaluate, train, train_classifier, train_from_seeds
 from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.resources import VERSION
 from kgbuild.results import PaperReport, QueryResult, RunResult

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from kgbuild.paper import Header
+from kgbuild.paper import Header, Source
 
 QUOTES_PER_CLAIM = 3
 
@@ -68,3 +68,5 @@ class Findings:
     comparisons: tuple[Link, ...]
     extensions: tuple[Link, ...] = ()
     warnings: tuple[str, ...] = ()
+    source: Source = Source.TEI
+    cited: tuple[str, ...] = ()  # keys of the works in the reference list

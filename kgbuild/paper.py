@@ -4,6 +4,19 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
+class Source(StrEnum):
+    """The format that a paper came in, the richest first."""
+
+    JATS = "jats"
+    TEI = "tei"
+    LATEX = "latex"
+    S2ORC = "s2orc"
+    DOCLING = "docling"
+    PDF = "pdf"
+    MARKDOWN = "markdown"
+    TEXT = "text"
+
+
 class Form(StrEnum):
     """What sort of text a passage is."""
 
@@ -66,6 +79,8 @@ class Reference:
     title: str
     surnames: tuple[str, ...]
     year: int | None
+    doi: str | None = None
+    arxiv_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,3 +102,4 @@ class Paper:
     passages: tuple[Passage, ...]
     references: tuple[Reference, ...] = ()
     warnings: tuple[str, ...] = ()
+    source: Source = Source.TEI

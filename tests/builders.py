@@ -4,6 +4,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from kgbuild.extractors.formats import read_paper
+from kgbuild.extractors.tei_writer import written_as_tei
 from kgbuild.findings import Findings, Kind, Link, Name, Quote, Role
 from kgbuild.linking.papers import Reading
 from kgbuild.paper import Header
@@ -50,3 +51,8 @@ def reading(title, year, *names, compared=(), extends=(), file_name=None, **head
 def corpus_of(*names):
     """One paper of 2020 for each name."""
     return Knowledge.of([reading(f"paper {number}", 2020, one) for number, one in enumerate(names)])
+
+
+def drafted(draft, file_name="paper"):
+    """The paper that a run makes of an extractor's draft."""
+    return read_paper(written_as_tei(draft), file_name)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kgbuild import api
+from kgbuild.api import building as api
 from kgbuild.cli.options import GrobidOption, ModelOption
 from kgbuild.cli.terminal import harmless, say
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kgbuild import api
+from kgbuild.api import training as api
 from kgbuild.cli.formats import Format, show
 from kgbuild.cli.options import EffortOption, EncoderOption, ModelOption
 from kgbuild.cli.terminal import say, show_log

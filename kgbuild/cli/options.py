@@ -7,6 +7,10 @@ import typer
 
 from kgbuild.errors import UsageError
 
+SourceArgument = Annotated[
+    str, typer.Argument(metavar="SOURCE", help="The output folder of a run, or the URL of a SPARQL endpoint.")
+]
+GraphOption = Annotated[str | None, typer.Option(metavar="IRI", help="The named graph at a SPARQL endpoint.")]
 ModelOption = Annotated[
     list[str] | None,
     typer.Option(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kgbuild import api
+from kgbuild.api import querying as api
 from kgbuild.cli.formats import Format, show
 from kgbuild.cli.options import assignments
 from kgbuild.cli.terminal import say

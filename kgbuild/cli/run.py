@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from kgbuild import api
+from kgbuild.api import building as api
 from kgbuild.cli.options import GrobidOption, ModelOption
 from kgbuild.cli.terminal import counted, harmless, reading_progress, say
 from kgbuild.results import RunResult

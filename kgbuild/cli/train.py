@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kgbuild import api
+from kgbuild.api import training as api
 from kgbuild.cli.options import EffortOption, EncoderOption, GrobidOption, assignments
 from kgbuild.cli.terminal import show_log
 from kgbuild.errors import UsageError

@@ -12,26 +12,27 @@ from kgbuild.extractors.identifiers import with_file_name
 from kgbuild.extractors.parts import section_parts
 from kgbuild.extractors.sentences import sentence_spans
 from kgbuild.extractors.tei_header import read_header, read_reference
-from kgbuild.extractors.xml import Element, text_of
-from kgbuild.paper import Citation, Form, Paper, Part, Passage
+from kgbuild.extractors.xml import XML_ID, Element, text_of
+from kgbuild.paper import Citation, Form, Paper, Part, Passage, Source
 
-_XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _BLANKS = re.compile(r"\s+")
 _BLOCKS = {"s", "p", "div", "item", "lb"}
 _TABLE_LABEL = re.compile(r"\btable ?(\d+|[IVX]+\b)", re.IGNORECASE)
-_FILE_ENDINGS = re.compile(r"(\.(grobid|tei|xml|pdf|gz))+$", re.IGNORECASE)
+_FILE_ENDINGS = re.compile(r"(\.(grobid|tei|n?xml|pdf|tex|jsonl?|md|txt|tar|t?gz|xz|zip))+$", re.IGNORECASE)
 _SHORT_BODY = 500  # characters
 
 
 def read_tei(root: Element, file_name: str) -> Paper:
     body = _Body(root)
     passages = list(body.passages())
+    converter = root.find("teiHeader/encodingDesc/appInfo/application[@ident='kgbuild']")
+    source = next((one for one in Source if converter is not None and converter.get("type") == one), Source.TEI)
     if not passages:
-        raise PaperError("the TEI holds no text")
+        raise PaperError(f"the {'TEI' if source is Source.TEI else 'paper'} holds no text")
     header = with_file_name(read_header(root), file_name, body.references)
-    warnings = []
+    warnings = list(map(text_of, root.iterfind("teiHeader//note[@type='kgbuild-warning']")))
     if sum(len(passage.text) for passage in passages if passage.part is not Part.ABSTRACT) < _SHORT_BODY:
-        warnings.append("the body is very short; GROBID may have missed most of the paper")
+        warnings.append("the body is very short; most of the paper may be missing")
     if header.title:
         passages.insert(0, Passage(header.title, Form.TITLE, Part.TITLE, "Title"))
     else:
@@ -39,7 +40,7 @@ def read_tei(root: Element, file_name: str) -> Paper:
         warnings.append("no title; the file name stands in for it")
     if not header.year:
         warnings.append("no year; put it, or the arXiv id, at the start of the file name")
-    return Paper(header, tuple(passages), body.references, tuple(warnings))
+    return Paper(header, tuple(passages), body.references, tuple(warnings), source)
 
 
 class _Body:
@@ -49,7 +50,7 @@ class _Body:
         self._root = root
         entries = root.findall("text//listBibl/biblStruct")
         self.references = tuple(map(read_reference, entries))
-        self._by_target = {f"#{entry.get(_XML_ID)}": index for index, entry in enumerate(entries)}
+        self._by_target = {f"#{entry.get(XML_ID)}": index for index, entry in enumerate(entries)}
         self._by_number = self._printed_numbers()
 
     def passages(self) -> Iterator[Passage]:

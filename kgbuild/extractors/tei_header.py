@@ -37,7 +37,9 @@ def read_reference(entry: Element) -> Reference:
     titles = filter(None, map(text_of, entry.iter("title")))
     years = filter(None, map(_year_of, entry.iter("date")))
     surnames = tuple(map(text_of, entry.iterfind(".//author/persName/surname")))
-    return Reference(next(titles, ""), surnames, next(years, None))
+    numbers = " ".join(map(text_of, entry.iter("idno")))
+    arxiv_id = with_arxiv_id(Header(""), numbers).arxiv_id if numbers else None
+    return Reference(next(titles, ""), surnames, next(years, None), clean_doi(numbers), arxiv_id)
 
 
 def _person(name: Element) -> str:

@@ -8,6 +8,8 @@ from kgbuild.errors import PaperError
 
 Element = etree._Element
 
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+
 _DECLARATION = re.compile(r"<\?xml[^>]*\?>")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

@@ -39,7 +39,9 @@ class Analyser:
         decided, comparisons, extensions = self.in_detail(paper)
         digest = hashlib.sha256("\n".join(passage.text for passage in paper.passages).encode()).hexdigest()
         names = tuple(one.name for one in decided)
-        return Findings(paper.header, digest, names, tuple(comparisons), tuple(extensions), paper.warnings)
+        return Findings(
+            paper.header, digest, names, tuple(comparisons), tuple(extensions), paper.warnings, paper.source
+        )
 
     def in_detail(self, paper: Paper) -> tuple[list[Decided], list[Link], list[Link]]:
         """Each name with all its mentions, then the comparisons and the extensions, which point into that list."""

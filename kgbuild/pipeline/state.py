@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from kgbuild.errors import KgbuildError
 from kgbuild.findings import Findings, Kind, Link, Name, Quote, Role
-from kgbuild.paper import Header
+from kgbuild.paper import Header, Source
 
 FORMAT = 1
 STATE_FOLDER = ".kgbuild"
@@ -121,4 +121,6 @@ def _findings_from(data: dict[str, Any]) -> Findings:
         comparisons=tuple(Link(**item | quotes(item)) for item in data["comparisons"]),
         extensions=tuple(Link(**item | quotes(item)) for item in data["extensions"]),
         warnings=tuple(data["warnings"]),
+        source=Source(data["source"]),
+        cited=tuple(data["cited"]),
     )

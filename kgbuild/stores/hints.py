@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 
-from kgbuild.stores.embedded import EmbeddedStore
 from kgbuild.stores.library import Query
+from kgbuild.stores.store import Store
 
 _LABELS = "SELECT ?label WHERE { ?thing skos:prefLabel|skos:altLabel ?label } ORDER BY DESC(?label)"
 _PAPERS = """
@@ -14,7 +14,7 @@ WHERE { ?paper dcterms:title ?title ; :sourceFile ?file OPTIONAL { ?paper fabio:
 """
 
 
-def why_no_rows(store: EmbeddedStore, query: Query, values: Mapping[str, str]) -> str | None:
+def why_no_rows(store: Store, query: Query, values: Mapping[str, str]) -> str | None:
     """Tells what the graph lacks from that of which it has nothing to say."""
     if query.needs_evidence and not store.query("ASK { ?claim :evidence ?quote }").rows[0]["answer"]:
         return "There are no quotes: evidence.ttl is not beside graph.ttl, or is empty."

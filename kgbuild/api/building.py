@@ -1,0 +1,53 @@
+"""From papers to a graph."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from kgbuild.api.arguments import PathLike, several
+from kgbuild.results import RunResult
+
+
+def run(
+    inputs: PathLike | Iterable[PathLike],
+    output: PathLike,
+    *,
+    grobid: str | None = None,
+    model: PathLike | Iterable[PathLike] = (),
+    corrections: PathLike | None = None,
+    base_iri: str | None = None,
+    workers: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> RunResult:
+    """Add the papers in `inputs` (files or folders) to the graph in the folder `output`.
+
+    `grobid`, `model`, `corrections` and `base_iri` are as the command's options, and `output` remembers them.
+    `progress` is called with the number of papers done and their total. An input that cannot be read raises
+    nothing: it is listed in the result's `papers`.
+    """
+    from kgbuild.pipeline.run import run_pipeline
+
+    return run_pipeline(
+        [Path(path) for path in several(inputs)],
+        Path(output),
+        grobid=grobid,
+        models=several(model),
+        corrections=None if corrections is None else os.fspath(corrections),
+        base_iri=base_iri,
+        workers=workers,
+        progress=progress or (lambda done, total: None),
+    )
+
+
+def annotate(file: PathLike, *, model: PathLike | Iterable[PathLike] = (), grobid: str | None = None) -> dict[str, Any]:
+    """One paper's entities, mentions and comparisons, as `kgbuild annotate --format json` prints them."""
+    from kgbuild.extractors.grobid import Grobid
+    from kgbuild.pipeline.analyser import Analyser
+    from kgbuild.pipeline.annotation import annotation
+    from kgbuild.pipeline.inputs import Input, paper_in
+    from kgbuild.pipeline.models import chosen_models, open_models
+
+    analyser = Analyser(open_models(chosen_models(several(model))))
+    paper = paper_in(Input(Path(file), named=True), Grobid(grobid) if grobid else None)
+    return annotation(Path(file), paper, analyser)

@@ -1,0 +1,35 @@
+"""SPARQL over a graph."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+
+from kgbuild.api.arguments import PathLike
+from kgbuild.results import QueryResult
+
+
+def query(source: PathLike, query: PathLike, params: Mapping[str, str] | None = None) -> QueryResult:
+    """Ask the graph in the folder `source` a named query, a query file or SPARQL text.
+
+    Each of `params` replaces `$name` in the query as a string literal.
+    """
+    from kgbuild.stores.hints import why_no_rows
+    from kgbuild.stores.library import find_query
+    from kgbuild.stores.source import open_store
+
+    found = find_query(os.fspath(query))
+    sparql = found.bound(params or {})
+    store = open_store(os.fspath(source), evidence=found.needs_evidence)
+    result = store.query(sparql)
+    return (
+        replace(result, hint=why_no_rows(store, found, params or {}))
+        if found.is_shipped and not result.rows
+        else result
+    )
+
+
+def query_text(query: PathLike, params: Mapping[str, str] | None = None) -> str:
+    """The SPARQL that `query()` would run, complete enough for any store."""
+    from kgbuild.stores.library import find_query, with_prefixes
+
+    return with_prefixes(find_query(os.fspath(query)).bound(params or {}))
