@@ -5,7 +5,7 @@ The names in `__all__` are the whole public interface. Every submodule is privat
 
 from kgbuild.api.building import annotate, run
 from kgbuild.api.querying import query, query_text
-from kgbuild.api.training import evaluate, train, train_classifier, train_from_seeds
+from kgbuild.api.training import evaluate, train, train_cantor, train_classifier, train_from_seeds
 from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.resources import VERSION
 from kgbuild.results import PaperReport, QueryResult, RunResult
@@ -24,6 +24,7 @@ __all__ = [
     "query_text",
     "run",
     "train",
+    "train_cantor",
     "train_classifier",
     "train_from_seeds",
 ]

@@ -11,7 +11,16 @@ from kgbuild.results import QueryResult
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_ROUNDS = 2
 
-_TRAINING_PACKAGES = ("torch", "transformers", "sklearn", "skl2onnx", "lightgbm", "onnxmltools", "sklearn_crfsuite")
+_TRAINING_PACKAGES = (
+    "torch",
+    "transformers",
+    "sklearn",
+    "skl2onnx",
+    "lightgbm",
+    "onnxmltools",
+    "sklearn_crfsuite",
+    "gensim",
+)
 
 
 def train(
@@ -75,6 +84,17 @@ def train_classifier(
         train_published_classifier(Path(data), Path(output), classifier, context, encoder, effort)
 
 
+def train_cantor(
+    papers: PathLike | Iterable[PathLike], output: PathLike, *, grobid: str | None = None, effort: float = 1.0
+) -> None:
+    """Train CANTOR on unlabelled `papers`, or on those of a training folder. Their tables give the labels."""
+    _check_training(effort)
+    from kgbuild.training.commands import train_cantor_model
+
+    with writing_to(output):
+        train_cantor_model(list(map(Path, several(papers))), Path(output), grobid, effort)
+
+
 def evaluate(
     data: PathLike,
     *,
@@ -82,12 +102,17 @@ def evaluate(
     model: PathLike | Iterable[PathLike] = (),
     encoder: str = DEFAULT_ENCODER,
     effort: float = 1.0,
+    plot: PathLike | None = None,
 ) -> QueryResult:
-    """Train the published method on `data` and score it beside `model`. `only` chooses tables: "names", "usage"."""
+    """Train the published methods on `data` and score them beside `model`.
+
+    `only` chooses tables: "names", "usage", "comparisons". `plot` is a file for the last one's curves.
+    """
     _check_training(effort)
     from kgbuild.training.commands import evaluation
 
-    return evaluation(Path(data), several(only), several(model), encoder, effort)
+    with writing_to(plot or data):
+        return evaluation(Path(data), several(only), several(model), encoder, effort, Path(plot) if plot else None)
 
 
 def _check_training(effort: float) -> None:

@@ -8,31 +8,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kgbuild.cantor.pairs import Spot, marked_pair, own_method, spot_pairs, spots_by_sentence
+from kgbuild.cantor.reader import READER, Reader
+from kgbuild.cantor.spots import Methods
+from kgbuild.cantor.statements import CUES, Statement, is_named_after, statements
 from kgbuild.findings import QUOTES_PER_CLAIM, Link, Quote
 from kgbuild.inference.folder import ModelFolder
-from kgbuild.inference.marked import Marked, MarkedClassifier
+from kgbuild.inference.marked import MarkedClassifier
 from kgbuild.inference.trees import Features, Probabilities, Trees
-from kgbuild.names import name_key
-from kgbuild.ner.features import cue_patterns
 from kgbuild.paper import Paper
 from kgbuild.usage.decided import Decided
 
 EXTENDS = "extends"
 UNRELATED = "unrelated"
 
-_CUES = cue_patterns(
-    extend=r"\bexten[ds]|\bgenerali[sz]",
-    variant=r"\bvaria[nt]|\bversion|\bspecial case|\bsuccessor|\bcounterpart",
-    build=r"\bbuil[dt]|\bon top of|\bupon\b|\bderived",
-    based=r"\bbased on|-based\b|\bbase(line)? (model|network|architecture)",
-    improve=r"\bimprov|\benhanc|\baugment|\bfurther",
-    modify=r"\bmodif|\badapt|\bsimplif|\breplac",
-    add=r"\badd(s|ed|ing)?\b|\bincorporat|\bintegrat|\bcombin|\bequip",
-    propose=r"\bpropos|\bintroduc|\bcall|\bnamed",
-    follow=r"\bfollow|\binspired",
-)
-_FIRST_PERSON = re.compile(r"\b(?:we|our)\b", re.IGNORECASE)
 _OF_EACH_NAME = (
     "is_name",
     "is_used",
@@ -51,67 +39,45 @@ _OF_EACH_NAME = (
 )
 
 
-class Statement(NamedTuple):
-    """A sentence that may say that one of two methods extends the other."""
-
-    first: Spot  # in the order of the text
-    second: Spot
-    marked: Marked
-
-
 class Direction(NamedTuple):
     newer: int
     base: int
     statements: list[Statement]
     support: NDArray[np.float32]  # by statement: for this direction, and for the opposite one
+    reading: NDArray[np.float32]  # the same from the reader
+
+    @property
+    def telling(self) -> NDArray[np.float32]:
+        """How well each statement bears this direction out."""
+        return (self.reading if self.reading.any() else self.support)[:, 0]
 
 
-def _keys(one: Decided) -> set[str]:
-    return {key for key in map(name_key, one.name.spellings) if len(key) > 2}
-
-
-def _is_named_after(newer: Decided, base: Decided) -> bool:
-    return any(part in key for key in _keys(newer) for part in _keys(base))
-
-
-def statements(paper: Paper, names: Sequence[Decided]) -> list[Statement]:
-    """Where a sentence does not name the paper's own method, "we" stands for it."""
-    own, found = own_method(names), []
-    for index, spots in spots_by_sentence(paper, names):
-        passage = paper.passages[index]
-        cued = any(cue.search(passage.text) for cue in _CUES.values())
-        if own is not None and all(spot.method != own for spot in spots) and (we := _FIRST_PERSON.search(passage.text)):
-            spots = sorted([*spots, Spot(own, index, *we.span(), False, True)], key=lambda spot: spot.start)
-        for a, b in spot_pairs(spots):
-            first, second = names[a.method], names[b.method]
-            named = not (a.stand_in or b.stand_in)
-            if cued or (named and (_is_named_after(first, second) or _is_named_after(second, first))):
-                found.append(Statement(a, b, marked_pair(paper, a, b, spots)))
-    return found
-
-
-def directions(found: Sequence[Statement], classifier: MarkedClassifier) -> list[Direction]:
+def directions(methods: Methods, classifier: MarkedClassifier, reader: Reader | None) -> list[Direction]:
     """The classifier says whether the first in the text extends the second, and whether the second the first."""
-    scores = 1 / (1 + np.exp(-classifier([statement.marked for statement in found])))
+    found = statements(methods)
+    support = 1 / (1 + np.exp(-classifier([statement.marked for statement in found])))
+    scores = np.stack([support, reader(methods, found, support) if reader else np.zeros_like(support)], 1)
     by_pair = defaultdict(list)
-    for statement, score in zip(found, scores, strict=True):
-        by_pair[statement.first.method, statement.second.method].append((statement, score))
-        by_pair[statement.second.method, statement.first.method].append((statement, score[::-1]))
+    for number, statement in enumerate(found):
+        by_pair[statement.first.method, statement.second.method].append((statement, scores[number]))
+        by_pair[statement.second.method, statement.first.method].append((statement, scores[number, :, ::-1]))
     return [
-        Direction(*pair, [statement for statement, _ in scored], np.array([score for _, score in scored]))
+        Direction(*pair, [statement for statement, _ in scored], *np.stack([score for _, score in scored], 1))
         for pair, scored in sorted(by_pair.items())
     ]
 
 
-def direction_features(paper: Paper, names: Sequence[Decided], found: Sequence[Direction]) -> list[Features]:
-    own = own_method(names)
+def direction_features(methods: Methods, found: Sequence[Direction]) -> list[Features]:
+    paper, names, own = methods.paper, methods.names, methods.own
     best: dict[int, float] = defaultdict(float)
+    best_read: dict[int, float] = defaultdict(float)
     for one in found:
         best[one.newer] = max(best[one.newer], float(one.support[:, 0].max()))
+        best_read[one.newer] = max(best_read[one.newer], float(one.reading[:, 0].max()))
     rows: list[Features] = []
     for one in found:
         newer, base = names[one.newer], names[one.base]
-        clearest = one.statements[int(one.support[:, 0].argmax())]
+        clearest = one.statements[int(one.telling.argmax())]
         passage = paper.passages[clearest.first.passage]
         between = passage.text[clearest.first.end : clearest.second.start]
         years = newer.name.cited_year, base.name.cited_year
@@ -119,20 +85,24 @@ def direction_features(paper: Paper, names: Sequence[Decided], found: Sequence[D
             {
                 **{f"newer_{name}": newer.features.get(name, 0) for name in _OF_EACH_NAME},
                 **{f"base_{name}": base.features.get(name, 0) for name in _OF_EACH_NAME},
-                **{f"cue_{name}": bool(cue.search(passage.text)) for name, cue in _CUES.items()},
-                **{f"between_{name}": bool(cue.search(between)) for name, cue in _CUES.items()},
+                **{f"cue_{name}": bool(cue.search(passage.text)) for name, cue in CUES.items()},
+                **{f"between_{name}": bool(cue.search(between)) for name, cue in CUES.items()},
                 **Counter(f"in_{paper.passages[said.first.passage].part}" for said in one.statements),
                 "support": float(one.support[:, 0].max()),
                 "sum_support": float(one.support[:, 0].sum()),
                 "opposite_support": float(one.support[:, 1].max()),
                 "behind_best_base": best[one.newer] - float(one.support[:, 0].max()),
+                "reading": float(one.reading[:, 0].max()),
+                "sum_reading": float(one.reading[:, 0].sum()),
+                "opposite_reading": float(one.reading[:, 1].max()),
+                "behind_best_read": best_read[one.newer] - float(one.reading[:, 0].max()),
                 "statements": len(one.statements),
                 "gap": len(between),
                 "newer_comes_first": clearest.first.method == one.newer,
                 "by_stand_in": clearest.first.stand_in or clearest.second.stand_in,
                 "newer_is_own": one.newer == own,
-                "named_after_base": _is_named_after(newer, base),
-                "base_named_after_newer": _is_named_after(base, newer),
+                "named_after_base": is_named_after(newer, base),
+                "base_named_after_newer": is_named_after(base, newer),
                 "shared_words": len(_words(newer) & _words(base)),
                 "years_apart": years[0] - years[1] if years[0] and years[1] else -99,
             }
@@ -154,8 +124,8 @@ def extensions(
     for one in found:
         confidence = confidences[one.newer, one.base]
         if confidence >= threshold and confidence > confidences[one.base, one.newer]:
-            order = np.argsort(-one.support[:, 0], kind="stable")
-            telling = [at for at in order if one.support[at, 0] >= one.support[order[0], 0] / 2]
+            order = np.argsort(-one.telling, kind="stable")
+            telling = order[one.telling[order] >= one.telling.max() / 2]
             passages = (paper.passages[one.statements[at].first.passage] for at in telling)
             quotes = tuple(dict.fromkeys(Quote(passage.section, passage.text) for passage in passages))
             links.append(Link(one.newer, one.base, round(confidence, 2), quotes[:QUOTES_PER_CLAIM]))
@@ -165,9 +135,10 @@ def extensions(
 class ExtensionModel:
     def __init__(self, folder: ModelFolder) -> None:
         self._sentences = MarkedClassifier(folder, "sentence")
+        self._reader = Reader(folder) if folder.has(f"{READER}.onnx") else None
         self._directions = Trees(folder, "direction")
         self._threshold: float = folder.setting("threshold")
 
-    def __call__(self, paper: Paper, names: Sequence[Decided]) -> list[Link]:
-        found = directions(statements(paper, names), self._sentences)
-        return extensions(paper, found, self._directions(direction_features(paper, names, found)), self._threshold)
+    def __call__(self, methods: Methods) -> list[Link]:
+        found = directions(methods, self._sentences, self._reader)
+        return extensions(methods.paper, found, self._directions(direction_features(methods, found)), self._threshold)

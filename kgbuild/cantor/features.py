@@ -1,13 +1,15 @@
 """What the decision on a pair knows: its tables, its sentences and its two names."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kgbuild.cantor.pairs import Entry, Pair, TableMeeting, own_method, table_entries
+from kgbuild.cantor.model import Verdict
+from kgbuild.cantor.pairs import Pair, TableMeeting
+from kgbuild.cantor.spots import Entry, Methods
 from kgbuild.inference.trees import Features
 from kgbuild.names import name_key
 from kgbuild.ner.grid import Grid
@@ -37,16 +39,23 @@ _CAPTION_CUES = {
 
 
 def pair_features(
-    paper: Paper, names: Sequence[Decided], pairs: Sequence[Pair], sentence_scores: Sequence[NDArray[np.float32]]
+    methods: Methods,
+    pairs: Sequence[Pair],
+    sentence_scores: Sequence[NDArray[np.float32]],
+    verdicts: Mapping[tuple[int, int], Verdict],
 ) -> list[Features]:
     """`sentence_scores` holds the sentence model's two probabilities for each sentence of each pair."""
-    grid = Grid(paper)
-    entries = table_entries(paper, names, grid)
-    own = own_method(names)
+    paper, names, grid, entries, own = methods.paper, methods.names, methods.grid, methods.by_table, methods.own
+    by_name = defaultdict(list)
+    for ends, verdict in verdicts.items():
+        for end in ends:
+            by_name[end].append(verdict.probability)
     rows: list[Features] = []
     for pair, scores in zip(pairs, sentence_scores, strict=True):
         row = _of_names(names[pair.first], names[pair.second]) | _of_sentences(paper, pair, scores)
         row |= {"has_own": own in (pair.first, pair.second), "share_a_cell": pair.share_a_cell}
+        row["cantor"] = verdicts[pair.key].probability if pair.key in verdicts else -1
+        row |= _both("best_cantor", *(max(by_name[end], default=-1) for end in pair.key))
         if pair.tables:
             clearest = max(pair.tables, key=lambda meeting: meeting.clarity)
             row |= _of_table(clearest, entries[clearest.first.place.table], grid)

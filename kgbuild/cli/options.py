@@ -15,8 +15,9 @@ ModelOption = Annotated[
     list[str] | None,
     typer.Option(
         metavar="[STAGE=]NAME_OR_DIR",
-        help="A folder of trained models, or one stage (tagger, names, roles, usage, comparisons, extensions). "
-        "'default' is the shipped set; 'usage=majority' is the published vote. Repeatable.",
+        help="A folder of trained models, or one stage (tagger, names, roles, usage, cantor, comparisons, "
+        "extensions). 'default' is the shipped set; 'usage=majority' and 'comparisons=cantor' decide as published. "
+        "Repeatable.",
     ),
 ]
 GrobidOption = Annotated[

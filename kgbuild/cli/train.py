@@ -15,7 +15,9 @@ from kgbuild.errors import UsageError
 def train(
     data: Annotated[
         Path,
-        typer.Argument(metavar="DATA", help="Papers and labels as in docs/training.md; with --seeds, just papers."),
+        typer.Argument(
+            metavar="DATA", help="Papers and labels as in docs/training.md; with --seeds or --cantor, just papers."
+        ),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODELS", help="The folder for the new models.")],
     encoder: EncoderOption = api.DEFAULT_ENCODER,
@@ -25,7 +27,9 @@ def train(
     ] = None,
     keep: Annotated[
         list[str] | None,
-        typer.Option(metavar="STAGE=NAME_OR_DIR", help="Keep this tagger or roles model, as in tagger=default."),
+        typer.Option(
+            metavar="STAGE=NAME_OR_DIR", help="Keep this tagger, roles or cantor model, as in tagger=default."
+        ),
     ] = None,
     seeds: Annotated[
         list[str] | None,
@@ -46,13 +50,15 @@ def train(
     context: Annotated[
         bool, typer.Option("--context", help="The classifier also reads the two neighbouring sentences.")
     ] = False,
+    cantor: Annotated[bool, typer.Option("--cantor", help="Train CANTOR alone, from the papers' own tables.")] = False,
 ) -> None:
-    """Train the default models, TSE-NER (--seeds) or a published classifier (--classifier). Needs the `train` extra.
+    """Train the default models, or a published one (--seeds, --classifier, --cantor). Needs the `train` extra.
 
     An interrupted training of the default models goes on from its checkpoints when the same command is given again.
     """
     modes = {
-        "--seeds": seeds or rounds is not None or known_names or grobid,
+        "--seeds": seeds or rounds is not None or known_names or (grobid and not cantor),
+        "--cantor": cantor,
         "--classifier": classifier or context,
         "--labels or --keep": labels or keep,
     }
@@ -65,6 +71,8 @@ def train(
         api.train_from_seeds(
             data, output, files, rounds=count, known_names=known_names, grobid=grobid, encoder=encoder, effort=effort
         )
+    elif cantor:
+        api.train_cantor(data, output, grobid=grobid, effort=effort)
     elif modes["--classifier"]:
         api.train_classifier(data, output, classifier or "", context=context, encoder=encoder, effort=effort)
     else:

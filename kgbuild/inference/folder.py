@@ -6,7 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from kgbuild.errors import KgbuildError
@@ -46,12 +48,13 @@ class ModelFolder:
     def version(self) -> str:
         """A digest of all that affects results."""
         digest = hashlib.sha256(json.dumps(self._description.get("settings"), sort_keys=True).encode())
-        for file in sorted(
-            {*self.path.glob("*.onnx"), *self.path.glob("*.json"), *self.path.glob("*.crfsuite")}
-            - {self.path / DESCRIPTION}
-        ):
-            digest.update(file.read_bytes())
+        for file in sorted(self.path.iterdir()):
+            if file.suffix in (".onnx", ".json", ".crfsuite", ".npy") and file.name != DESCRIPTION:
+                digest.update(file.read_bytes())
         return digest.hexdigest()[:12]
+
+    def has(self, name: str) -> bool:
+        return (self.path / name).is_file()
 
     def session(self, name: str) -> onnxruntime.InferenceSession:
         """Single-threaded, so that results do not depend on the number of cores; papers run side by side."""
@@ -67,6 +70,12 @@ class ModelFolder:
         try:
             return json.loads((self.path / name).read_bytes())
         except (OSError, ValueError) as error:
+            raise KgbuildError(f"cannot load {self.path / name}: {error}") from error
+
+    def array(self, name: str) -> NDArray[Any]:
+        try:
+            return np.asarray(np.load(self.path / name))
+        except (OSError, ValueError, EOFError) as error:
             raise KgbuildError(f"cannot load {self.path / name}: {error}") from error
 
     def tokenizer(self) -> Tokenizer:

@@ -2,9 +2,12 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from kgbuild.cantor.decision import ComparisonModel
+from kgbuild.cantor.decision import ComparisonModel, by_cantor_alone
 from kgbuild.cantor.extensions import ExtensionModel
+from kgbuild.cantor.model import Cantor
+from kgbuild.cantor.spots import Methods
 from kgbuild.findings import Findings, Link
 from kgbuild.inference.folder import ModelFolder
 from kgbuild.ner.crf import CRF, CrfNames
@@ -32,7 +35,12 @@ class Analyser:
         self._topics = None if seeded else TopicModel(folders["names"])
         self._roles = _role_model(folders["roles"])
         self._usage = UsageModel(folders["usage"]) if "usage" in folders else majority_vote
-        self._comparisons = ComparisonModel(folders["comparisons"])
+        cantor = Cantor(folders["cantor"])
+        self._comparisons: Callable[[Methods], list[Link]] = (
+            ComparisonModel(folders["comparisons"], cantor)
+            if "comparisons" in folders
+            else partial(by_cantor_alone, cantor)
+        )
         self._extensions = ExtensionModel(folders["extensions"])
 
     def __call__(self, paper: Paper) -> Findings:
@@ -51,7 +59,8 @@ class Analyser:
         if isinstance(self._roles, RoleModel):  # the published classifiers stay as published
             decided = [with_denials(paper, one) for one in decided]
         topics = list(self._topics(paper, tagged, decided)) if self._topics else []
-        return decided + topics, self._comparisons(paper, decided), self._extensions(paper, decided)
+        methods = Methods(paper, decided)
+        return decided + topics, self._comparisons(methods), self._extensions(methods)
 
 
 def _role_model(folder: ModelFolder) -> Callable[[Paper, Sequence[Named]], list[MentionRoles]]:

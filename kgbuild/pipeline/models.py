@@ -8,18 +8,18 @@ from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.inference.folder import DESCRIPTION, ModelFolder
 from kgbuild.resources import shipped
 
-STAGES = ("tagger", "names", "roles", "usage", "comparisons", "extensions")
+STAGES = ("tagger", "names", "roles", "usage", "cantor", "comparisons", "extensions")
 DEFAULT = "default"
-MAJORITY = "majority"  # a usage stage that needs no files
+_PUBLISHED = {"usage": "majority", "comparisons": "cantor"}  # the names of stages that need no files of their own
 
 
 @dataclass(frozen=True)
 class Models:
-    folders: Mapping[str, ModelFolder]  # without "usage" where the majority votes
+    folders: Mapping[str, ModelFolder]  # without the stages that work as published
 
     @property
     def versions(self) -> dict[str, str]:
-        return {stage: self.folders[stage].version if stage in self.folders else MAJORITY for stage in STAGES}
+        return {stage: self.folders[stage].version if stage in self.folders else _PUBLISHED[stage] for stage in STAGES}
 
 
 def chosen_models(choices: Iterable[str]) -> dict[str, str]:
@@ -34,8 +34,8 @@ def chosen_models(choices: Iterable[str]) -> dict[str, str]:
         stages = [stage] if stage else STAGES
         if source == DEFAULT:
             chosen |= dict.fromkeys(stages, DEFAULT)
-        elif source == MAJORITY and "usage" in stages:
-            chosen["usage"] = MAJORITY
+        elif (source == _PUBLISHED.get(stage)) or (not stage and source == _PUBLISHED["usage"]):
+            chosen[stage or "usage"] = source
         else:
             chosen |= _in_folder(choice, stage, Path(source).expanduser().resolve())
     return chosen
@@ -43,7 +43,8 @@ def chosen_models(choices: Iterable[str]) -> dict[str, str]:
 
 def _in_folder(choice: str, stage: str, folder: Path) -> dict[str, str]:
     if not folder.is_dir():
-        raise UsageError(f"--model {choice}: neither a folder, nor '{DEFAULT}', nor '{MAJORITY}' for the usage stage")
+        published = " or ".join(map("=".join, _PUBLISHED.items()))
+        raise UsageError(f"--model {choice}: neither a folder, nor '{DEFAULT}', nor {published}")
     if (folder / DESCRIPTION).exists():
         if not stage:
             raise UsageError(f"--model {choice}: this is one stage's folder, so write --model STAGE={choice}")
@@ -58,7 +59,7 @@ def open_models(chosen: Mapping[str, str], stages: Iterable[str] = STAGES) -> Mo
     folders = {}
     for stage in stages:
         source = chosen.get(stage, DEFAULT)
-        if source == MAJORITY:
+        if source == _PUBLISHED.get(stage):
             continue
         if source != DEFAULT and not Path(source).is_dir():
             raise KgbuildError(f"the {stage} model {source} is missing; give --model another folder, or '{DEFAULT}'")

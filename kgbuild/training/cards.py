@@ -24,15 +24,23 @@ _PURPOSE = {
     "convolutions, distilled from a teacher: the encoder, fine-tuned on labelled mentions.",
     "usage": "Boosted trees decide, over all of a name's mentions in a paper, whether the paper used it, introduced it "
     "or only mentioned it.",
+    "cantor": "CANTOR (Zha et al. 2019) says from running text alone whether two names are compared. It learns from "
+    "weak labels: abbreviations that share a row or column of a table. It holds vectors for the commonest words.",
     "comparisons": "A convolutional network scores each sentence that holds two methods. Boosted trees combine that "
-    "with table structure to decide whether the paper compares the two.",
+    "with CANTOR's answer and table structure to decide whether the paper compares the two.",
     "extensions": "A convolutional network scores each sentence that may say that one method is built on another. "
-    "Boosted trees combine that with the two names and their roles.",
+    "Where sentences were labelled, the encoder, fine-tuned on them, reads the most promising again. Boosted trees "
+    "combine both with the two names and their roles.",
 }
 _DATA = {
     "paper-labels": ("Whole-paper labels, training split", "a language model (model-labelled)", "none stated"),
     "more-labels": ("The files given as `--labels`", "kgbuild's own are model-labelled", "kgbuild's own: Apache-2.0"),
     "tei": ("Unlabelled papers as GROBID TEI", "the teacher model", "each paper's own; no text is shipped"),
+    "tables": (
+        "Unlabelled papers",
+        "their own tables and signal words",
+        "each paper's own; only single words are shipped",
+    ),
     "scier": ("SciER, training split", "Zhang et al. 2024", "GPL-3.0"),
     "gsap-ner": ("GSAP-NER", "Otto et al. 2023", "none stated"),
     "scirex": ("SciREX, training split", "Jain et al. 2020", "Apache-2.0"),
@@ -47,6 +55,7 @@ _DATA_OF = {
     "names": ("paper-labels", "more-labels"),
     "roles": ("more-labels", "usage-faerber", "scirex", "tei"),
     "usage": ("paper-labels", "more-labels"),
+    "cantor": ("tables",),
     "comparisons": ("paper-labels", "more-labels", "scier", "scinlp", "scierc"),
     "extensions": ("paper-labels", "more-labels"),
 }
@@ -85,13 +94,22 @@ class Card:
 
     encoder: str
     options: str
+    excludes: bool = True  # the data is a training folder, not just papers
 
     @property
     def shown_encoder(self) -> str:
         return Path(self.encoder).name if Path(self.encoder).is_dir() else self.encoder
 
-    def write(self, folder: ModelFolder, scores: Scores, purpose: str = "", data: Sequence[str] = ()) -> None:
+    def write(
+        self,
+        folder: ModelFolder,
+        scores: Scores,
+        purpose: str = "",
+        data: Sequence[str] = (),
+        own_scores: Sequence[str] = (),
+    ) -> None:
         licence = _ENCODER_LICENCES.get(self.encoder, "see its own card")
+        options = f"--encoder {self.shown_encoder} {self.options}" if self.encoder else self.options
         lines = [
             f"# The {folder.stage} model",
             "",
@@ -99,17 +117,19 @@ class Card:
             "",
             f"Version `{folder.version}`. Made by:",
             "",
-            f"    kgbuild train DATA -o MODELS --encoder {self.shown_encoder} {self.options}",
+            f"    kgbuild train DATA -o MODELS {options}",
             "",
             "## Data",
             "",
-            f"The encoder is `{self.shown_encoder}` (licence: {licence}).",
-            *([] if "seeds" in data else [_EXCLUSION]),
+            *([] if folder.stage == "cantor" else [f"The encoder is `{self.shown_encoder}` (licence: {licence})."]),
+            *([_EXCLUSION] if self.excludes else []),
             "",
             "| Data | Labelled by | Licence |",
             "| --- | --- | --- |",
             *(f"| {' | '.join(_DATA[name])} |" for name in data or _DATA_OF[folder.stage]),
         ]
+        if own_scores:
+            lines += ["", "## Scores", "", *own_scores]
         if scores:
             lines += ["", "## Scores", "", "F1 has its 95% interval, from a bootstrap over papers.", ""]
             lines += ["| Measure | Precision | Recall | F1 |", "| --- | --- | --- | --- |"]

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from kgbuild.errors import KgbuildError, PaperError
 from kgbuild.extractors.formats import read_paper
@@ -45,6 +46,13 @@ class LabelledPaper:
     def roles(self) -> dict[str, Role]:
         """By spelling, less the borderline names."""
         return {name: Role(label.role) for label in self.labels if label.role != EITHER for name in label.names}
+
+
+class LabelledStatement(NamedTuple):
+    passage: Passage
+    own: str  # the name of the paper's own method
+    methods: list[list[tuple[int, int]]]  # the spans of each
+    extends: dict[tuple[int, int], float]  # (newer, base), with how sure the label is
 
 
 def _unversioned(paper_id: str) -> str:
@@ -100,15 +108,26 @@ class Corpus:
 
     def labelled_sentences(self) -> list[tuple[Passage, dict[tuple[int, int], Role]]]:
         """Each with the roles of some of its spans. Labels find their sentence by a digest of its text."""
-        rows = {row["paper"]: row for row in self._more_rows if "mentions" in row and self._may_train_on(row["paper"])}
         sentences = []
-        for name, paper in self._papers(rows).items():
+        for row, passages in self._rows_on_sentences("mentions"):
             roles: dict[str, dict[tuple[int, int], Role]] = {}
-            for digest, start, end, role in rows[name]["mentions"]:
+            for digest, start, end, role in row["mentions"]:
                 roles.setdefault(digest, {})[start, end] = Role(role)
-            passages = {hashlib.sha256(one.text.encode()).hexdigest()[:8]: one for one in paper.passages}
             sentences += [(passages[digest], spans) for digest, spans in roles.items() if digest in passages]
         return sentences
+
+    def labelled_statements(self) -> list[LabelledStatement]:
+        return [
+            LabelledStatement(passages[digest], row.get("own") or "", methods, {(a, b): sure for a, b, sure in extends})
+            for row, passages in self._rows_on_sentences("statements")
+            for digest, methods, extends in row["statements"]
+            if digest in passages
+        ]
+
+    def _rows_on_sentences(self, kind: str) -> Iterator[tuple[Row, dict[str, Passage]]]:
+        rows = {row["paper"]: row for row in self._more_rows if kind in row and self._may_train_on(row["paper"])}
+        for name, paper in self._papers(rows):
+            yield rows[name], {hashlib.sha256(one.text.encode()).hexdigest()[:8]: one for one in paper.passages}
 
     def unlabelled_papers(self, share: float = 1.0, apart_from: str | None = None) -> Iterator[Paper]:
         """Papers to distil on. Training papers stay out too, so that later stages meet them unseen.
@@ -126,13 +145,15 @@ class Corpus:
             except PaperError:
                 continue
 
-    def _papers(self, ids: Collection[str]) -> dict[str, Paper]:
-        files = self._files() if ids else ()
-        papers = {name: read_paper(content, name + _ENDING) for name, content in files if name in ids}
-        if absent := sorted(set(ids) - papers.keys()):
+    def _papers(self, ids: Collection[str]) -> Iterator[tuple[str, Paper]]:
+        unread = set(ids)
+        for name, content in self._files() if ids else ():
+            if name in unread:
+                unread.remove(name)
+                yield name, read_paper(content, name + _ENDING)
+        if absent := sorted(unread):
             more = f" and {len(absent) - 5} more" if len(absent) > 5 else ""
             raise KgbuildError(f"{self.folder / 'papers/tei'} lacks the labelled papers {', '.join(absent[:5])}{more}")
-        return papers
 
     def _may_train_on(self, paper_id: str) -> bool:
         return _unversioned(paper_id) not in self.excluded and ("papers/tei", paper_id) not in self.excluded_documents
@@ -140,7 +161,7 @@ class Corpus:
     def _read_split(self, split: str) -> list[LabelledPaper]:
         if split not in self._labelled:
             rows = {row["paper"]: row for row in self._label_rows(split)}
-            papers = self._papers(rows)
+            papers = dict(self._papers(rows))
             self._labelled[split] = [_labelled_paper(row, papers[name]) for name, row in rows.items()]
         return self._labelled[split]
 

@@ -25,7 +25,7 @@ def quietly() -> Iterator[None]:
 
 def export_network(network: torch.nn.Module, example: Mapping[str, torch.Tensor], file: Path) -> None:
     """As int8. Inputs are indexed by batch, then by piece."""
-    axes = {name: dict(enumerate(["batch", "pieces"][: tensor.ndim])) for name, tensor in example.items()}
+    axes = {name: dict(enumerate(["batch", f"{name}_length"][: tensor.ndim])) for name, tensor in example.items()}
     file.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch, quietly():
         full = Path(scratch) / "full.onnx"

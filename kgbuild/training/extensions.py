@@ -2,24 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from pathlib import Path
 
 import torch
 
-from kgbuild.cantor.extensions import (
-    EXTENDS,
-    UNRELATED,
-    Statement,
-    direction_features,
-    directions,
-    extensions,
-    statements,
-)
+from kgbuild.cantor.extensions import EXTENDS, UNRELATED, direction_features, directions, extensions
+from kgbuild.cantor.reader import READER, Reader
+from kgbuild.cantor.spots import Methods
+from kgbuild.cantor.statements import Statement, statements
 from kgbuild.findings import Link
 from kgbuild.inference.folder import ModelFolder
+from kgbuild.inference.marked import mark
 from kgbuild.training.boosting import fit_trees
 from kgbuild.training.cards import Scores, describe
-from kgbuild.training.corpus import Label, LabelledPaper
+from kgbuild.training.corpus import Label, LabelledPaper, LabelledStatement
 from kgbuild.training.label_files import EITHER
 from kgbuild.training.marked import Bag, MarkedTrainer
 from kgbuild.training.scoring import Counts, label_of, score
@@ -30,19 +27,26 @@ _EPOCHS = 4
 
 
 def train_extensions(
-    papers: Sequence[LabelledPaper], decided: Sequence[list[Decided]], trainer: MarkedTrainer, folder: Path
+    papers: Sequence[LabelledPaper],
+    decided: Sequence[list[Decided]],
+    sentences: Sequence[LabelledStatement],
+    trainer: MarkedTrainer,
+    folder: Path,
 ) -> tuple[ModelFolder, Scores]:
-    said = [statements(one.paper, names) for one, names in zip(papers, decided, strict=True)]
+    """Uses the reader in `folder`, if there is one. Its `sentences` must be from other papers than these."""
+    methods = [Methods(one.paper, names) for one, names in zip(papers, decided, strict=True)]
     labels = [_labels(*one) for one in zip(papers, decided, strict=True)]
-    bags = [list(_bags(*one)) for one in zip(papers, labels, said, strict=True)]
+    bags = [list(_bags(*one)) for one in zip(papers, labels, map(statements, methods), strict=True)]
+    further = [bag for one in sentences for bag in _sentence_bags(one)]
     loss = torch.nn.functional.binary_cross_entropy_with_logits
-    classifiers = trainer.cross_train(bags, [], loss, _EPOCHS, folder, "extensions")
-    found = [directions(*one) for one in zip(said, classifiers, strict=True)]
+    classifiers = trainer.cross_train(bags, further, loss, _EPOCHS, folder, "extensions")
+    reader = Reader(ModelFolder(folder, "extensions")) if (folder / f"{READER}.onnx").exists() else None
+    found = [directions(*one, reader) for one in zip(methods, classifiers, strict=True)]
     examples = []
-    for paper, names, of_names, of_paper in zip(papers, decided, labels, found, strict=True):
+    for paper, its_methods, of_names, of_paper in zip(papers, methods, labels, found, strict=True):
         answers = [_extends(paper, of_names[one.newer], of_names[one.base]) for one in of_paper]
         classes = [None if answer is None else EXTENDS if answer else UNRELATED for answer in answers]
-        examples.append(list(zip(direction_features(paper.paper, names, of_paper), classes, strict=True)))
+        examples.append(list(zip(direction_features(its_methods, of_paper), classes, strict=True)))
     boosted = fit_trees(examples, folder / "direction.onnx", 200)
     held_out = [
         extensions(one.paper, of_paper, answers, _THRESHOLD)
@@ -76,6 +80,16 @@ def _bags(paper: LabelledPaper, labels: Sequence[Label | None], said: Sequence[S
         )
         if forward is not None and backward is not None:
             yield Bag(sentences, (float(forward), float(backward)))
+
+
+def _sentence_bags(labelled: LabelledStatement) -> Iterator[Bag]:
+    spots = sorted((start, end, method) for method, spans in enumerate(labelled.methods) for start, end in spans)
+    by_order = defaultdict(list)
+    for a, b in combinations(spots, 2):
+        if a[2] != b[2] and a[1] <= b[0]:
+            by_order[a[2], b[2]].append(mark(labelled.passage, [a[:2], b[:2]], [spot[:2] for spot in spots]))
+    for pair, sentences in by_order.items():
+        yield Bag(sentences, (float(labelled.extends.get(pair, 0)), float(labelled.extends.get(pair[::-1], 0))))
 
 
 def score_extensions(

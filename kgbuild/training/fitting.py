@@ -71,8 +71,13 @@ def fit(
         losses.append(loss.item())
         if checkpoint and (step == len(batches) or time.monotonic() - last_saved > _CHECKPOINT_SECONDS):
             log.info("%s: step %d of %d, loss %.4f", checkpoint.stem, step, len(batches), np.mean(losses))
-            partial = checkpoint.with_suffix(".partial")
-            torch.save({"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, partial)
-            partial.replace(checkpoint)
+            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step}
+            save_checkpoint(state, checkpoint)
             losses, last_saved = [], time.monotonic()
     network.eval()
+
+
+def save_checkpoint(state: object, checkpoint: Path) -> None:
+    partial = checkpoint.with_suffix(".partial")
+    torch.save(state, partial)
+    partial.replace(checkpoint)

@@ -28,9 +28,8 @@ def read_labels(path: Path) -> list[Row]:
     rows = read_rows(path)
     for number, row in enumerate(rows, 1):
         try:
-            well_formed = isinstance(row["paper"], str) and (
-                _has_mentions(row) if "mentions" in row else _has_names(row)
-            )
+            check = _has_mentions if "mentions" in row else _has_statements if "statements" in row else _has_names
+            well_formed = isinstance(row["paper"], str) and check(row)
         except (KeyError, TypeError, ValueError):
             well_formed = False
         if not well_formed:
@@ -40,6 +39,14 @@ def read_labels(path: Path) -> list[Row]:
 
 def _has_mentions(row: Row) -> bool:
     return all(0 <= start < end and role in ROLES for _, start, end, role in row["mentions"])
+
+
+def _has_statements(row: Row) -> bool:
+    return all(
+        all(0 <= start < end for spans in methods for start, end in spans)
+        and all({newer, base} <= set(range(len(methods))) and 0 <= sure <= 1 for newer, base, sure in extends)
+        for _, methods, extends in row["statements"]
+    )
 
 
 def _has_names(row: Row) -> bool:

@@ -1,18 +1,24 @@
 """Train a whole set of models, each stage on the answers of those before it."""
 
+import copy
 import hashlib
 import logging
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from kgbuild.cantor.extensions import ExtensionModel
+from kgbuild.cantor.model import Cantor
+from kgbuild.cantor.reader import READER
+from kgbuild.cantor.spots import Methods
 from kgbuild.inference.folder import ModelFolder
 from kgbuild.ner.decision import NameModel
 from kgbuild.ner.stream import Stream
 from kgbuild.ner.tagger import Tagger
-from kgbuild.resources import VERSION
+from kgbuild.resources import VERSION, shipped
+from kgbuild.training.cantor.examples import TooFewExamples, examples_of
+from kgbuild.training.cantor.stage import train_cantor
 from kgbuild.training.cards import Card, install
 from kgbuild.training.comparisons import score_comparisons, train_comparisons
 from kgbuild.training.corpus import Corpus
@@ -20,14 +26,18 @@ from kgbuild.training.extensions import score_extensions, train_extensions
 from kgbuild.training.marked import MarkedTrainer
 from kgbuild.training.names import score_names, train_names
 from kgbuild.training.networks import reduced
+from kgbuild.training.reader import train_reader
 from kgbuild.training.roles import train_roles
 from kgbuild.training.tagger import score_tagger, train_tagger
 from kgbuild.training.teacher import Teacher, load_tokenizer, tagged_by, teach_papers, teacher_of_public_sets
 from kgbuild.training.usage import score_usage, train_usage
+from kgbuild.usage.decided import Decided
 from kgbuild.usage.decision import UsageModel
 from kgbuild.usage.roles import RoleModel
 
 log = logging.getLogger(__name__)
+
+_Names = Sequence[list[Decided]]  # by paper
 
 
 class Recipe:
@@ -41,8 +51,9 @@ class Recipe:
         tagger = kept.get("tagger")
         teacher = Teacher(self._card.encoder) if tagger else self.teacher()
         tagger = tagger or self.tagger(teacher)
-        roles = kept.get("roles") or self.roles(teacher, tagger)
-        for folder in (tagger, roles, *self.decisions(tagger, roles)):
+        roles = kept.get("roles") or self.roles(copy.deepcopy(teacher), tagger)
+        cantor = kept.get("cantor") or self.cantor()
+        for folder in (tagger, roles, cantor, *self.decisions(teacher, tagger, roles, cantor)):
             install(folder, self._output)
 
     def teacher(self) -> Teacher:
@@ -65,7 +76,18 @@ class Recipe:
         self._card.write(folder, scores)
         return folder
 
-    def decisions(self, tagger_folder: ModelFolder, roles: ModelFolder) -> list[ModelFolder]:
+    def cantor(self) -> ModelFolder:
+        """The labelled papers stay out, so that the decision on pairs learns how far to trust it on new ones."""
+        try:
+            examples = examples_of(self._corpus.unlabelled_papers(share=self._effort), self._effort)
+        except TooFewExamples as error:
+            log.warning("cantor: keeping the default model: %s", error)
+            return ModelFolder(shipped("models") / "cantor", "cantor")
+        return train_cantor(examples, self._effort, self._checkpoints("cantor"), self._card)
+
+    def decisions(
+        self, teacher: Teacher, tagger_folder: ModelFolder, roles: ModelFolder, cantor_folder: ModelFolder
+    ) -> list[ModelFolder]:
         work = self._checkpoints("decisions", self._corpus.labels_digest, tagger_folder.version, roles.version)
         papers, dev = self._corpus.training_papers(), self._corpus.dev_papers()
         tagger, role_model = Tagger(tagger_folder), RoleModel(roles)
@@ -87,16 +109,26 @@ class Recipe:
         scores = score_usage(papers, decided, "cross-validated on training papers")
         self._card.write(usage, score_usage(dev, dev_decided, "dev papers") | scores)
 
-        comparisons = train_comparisons(self._corpus, decided, self._trainer, work / "comparisons")
-        self._card.write(comparisons, score_comparisons(self._corpus, dev_decided, comparisons))
-        if not any(one.extends for one in papers):
+        links = [self.comparisons(decided, dev_decided, Cantor(cantor_folder), work)]
+        if any(one.extends for one in papers):
+            links.append(self.extensions(decided, dev_decided, teacher, work))
+        else:
             log.info("extensions: the labels have none, so runs will use the default model")
-            return [names, usage, comparisons]
+        return [names, usage, *links]
 
-        extensions, scores = train_extensions(papers, decided, self._trainer, work / "extensions")
-        links = list(map(ExtensionModel(extensions), [one.paper for one in dev], dev_decided))
-        self._card.write(extensions, score_extensions(dev, dev_decided, links, "dev papers") | scores)
-        return [names, usage, comparisons, extensions]
+    def comparisons(self, decided: _Names, dev_decided: _Names, cantor: Cantor, work: Path) -> ModelFolder:
+        folder = train_comparisons(self._corpus, decided, cantor, self._trainer, work / "comparisons")
+        self._card.write(folder, score_comparisons(self._corpus, dev_decided, cantor, folder))
+        return folder
+
+    def extensions(self, decided: _Names, dev_decided: _Names, teacher: Teacher, work: Path) -> ModelFolder:
+        papers, dev = self._corpus.training_papers(), self._corpus.dev_papers()
+        if sentences := self._corpus.labelled_statements():
+            train_reader(teacher, sentences, self._tokenizer, self._effort, work / "extensions" / f"{READER}.onnx")
+        folder, scores = train_extensions(papers, decided, sentences, self._trainer, work / "extensions")
+        links = list(map(ExtensionModel(folder), map(Methods, [one.paper for one in dev], dev_decided)))
+        self._card.write(folder, score_extensions(dev, dev_decided, links, "dev papers") | scores)
+        return folder
 
     @cached_property
     def _trainer(self) -> MarkedTrainer:
