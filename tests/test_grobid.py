@@ -8,7 +8,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from builders import EXAMPLES
+from builders import EXAMPLES, tei
 
 import kgbuild
 from kgbuild.errors import PaperError
@@ -60,6 +60,7 @@ def test_the_request_turns_consolidation_off(server):
     assert (path, headers["Accept"]) == ("/api/processFulltextDocument", "application/xml")
     assert PDF in body
     assert re.search(rb'name="consolidateHeader"\r\n\r\n0\r\n', body)
+    assert re.search(rb'name="consolidateCitations"\r\n\r\n0\r\n', body)
 
 
 @pytest.mark.parametrize(
@@ -146,3 +147,25 @@ def test_logging_is_left_alone(server):
     )
     done = subprocess.run([sys.executable, "-c", script, server.url], capture_output=True, text=True, check=True)
     assert (done.stdout, done.stderr) == ("30 []\n", "")
+
+
+def test_no_text_is_reported_apart_from_no_methods(server, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(PDF)
+    server.answers = [(204, ""), (200, tei("<div><p>Rain fell.</p></div>", title="").decode())]
+    first, second = (kgbuild.run(tmp_path / "a.pdf", tmp_path / "out", grobid=server.url).papers[0] for _ in range(2))
+    assert (first.status, first.reason) == ("failed", "GROBID found no text in the PDF")
+    assert second.status == "ok"
+    assert "no method or dataset" in second.warnings[-1]
+
+
+def test_a_folder_is_sent_by_no_more_workers_than_asked_and_a_failure_costs_one_pdf(server, tmp_path, monkeypatch):
+    folder = tmp_path / "pdfs"
+    folder.mkdir()
+    for number in range(5):
+        (folder / f"{number}.pdf").write_bytes(PDF + bytes([number]))
+    senders, send = set(), Grobid.tei
+    monkeypatch.setattr(Grobid, "tei", lambda *arguments: senders.add(threading.get_ident()) or send(*arguments))
+    server.answers = [(500, "[TIMEOUT]"), (200, TEI)]
+    result = kgbuild.run(folder, tmp_path / "out", grobid=server.url, workers=2)
+    assert 1 <= len(senders) <= 2
+    assert (len(server.posts), [one.status for one in result.papers].count("failed")) == (5, 1)

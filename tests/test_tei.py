@@ -6,6 +6,7 @@ from builders import EXAMPLES, paper, tei
 from hypothesis import given
 from hypothesis import strategies as st
 
+import kgbuild
 from kgbuild.errors import PaperError
 from kgbuild.extractors.formats import read_paper, unpacked
 from kgbuild.extractors.parts import section_parts
@@ -174,7 +175,7 @@ def test_a_file_reads_the_same_however_it_was_saved(save):
         (b"<!DOCTYPE html><p>403", "web page"),
         (b"<article><p>Text</p></article>", "<article>, not TEI"),
         (b"PK\x03\x04rest", "archive"),
-        (b"\x89PNG\r\n", "neither XML nor PDF"),
+        (b"\x89PNG\r\n", "an image"),
         (b'<TEI xmlns="http://www.tei-c.org/ns/1.0"/>', "no text"),
     ],
 )
@@ -196,3 +197,61 @@ def test_damage_gives_a_paper_or_a_named_error(start, length, inserted):
     with suppress(PaperError):
         parsed = read_paper(SAMPLE[:start] + inserted + SAMPLE[start + length :], "a.xml")
         assert all(0 <= c.start < c.end <= len(p.text) for p in parsed.passages for c in (*p.citations, *p.cells))
+
+
+def test_a_figure_needs_no_label_id_or_table():
+    parsed = paper(
+        '<figure><figDesc>A moth.</figDesc></figure><figure type="table"><figDesc>Scores.</figDesc></figure>'
+    )
+    assert [(one.text, one.section) for one in parsed.passages[1:]] == [
+        ("A moth.", "Figure caption"),
+        ("Scores.", "Table"),
+    ]
+
+
+def test_a_references_doi_is_not_the_papers():
+    parsed = read_paper(
+        tei(references=[("Lee", 2011)]).replace(b"</monogr>", b'</monogr><idno type="DOI">10.1000/a</idno>'), "a.xml"
+    )
+    assert (parsed.header.doi, parsed.references[0].doi) == (None, "10.1000/a")
+
+
+def test_a_short_body_without_headings_is_read_with_a_warning():
+    parsed = paper("<div><p>Downloaded from a repository.</p></div>")
+    assert (parsed.passages[1].text, parsed.passages[1].section) == ("Downloaded from a repository.", "Body")
+    assert any("very short" in warning for warning in parsed.warnings)
+
+
+def _annotated(tmp_path, body):
+    (tmp_path / "a.xml").write_bytes(tei(f"<div><head>Experiments</head><p>We train LSTM and GRU.</p>{body}</div>"))
+    return kgbuild.annotate(tmp_path / "a.xml")
+
+
+def test_prose_in_a_cell_is_no_entry_of_the_table(tmp_path):
+    prose = (
+        "As many earlier studies of moths have noted at some length, a reader may also know of SVM from other fields."
+    )
+    rows = [("Model", "F1"), ("LSTM", "81.2"), ("GRU", "80.1"), (prose,)]
+    body = table("".join(f"<row>{''.join(f'<cell>{cell}</cell>' for cell in row)}</row>" for row in rows))
+    result = _annotated(tmp_path, body)
+    pairs = [{result["entities"][at]["name"] for at in one["entities"]} for one in result["comparisons"]]
+    assert pairs == [{"LSTM", "GRU"}]
+
+
+def test_a_table_that_ran_into_a_paragraph_is_not_read_as_a_sentence(tmp_path):
+    result = _annotated(tmp_path, "<p>Model P R F1 SVM 71.0 70.2 70.6 CRF 75.5 74.0 74.7 HMM 60.1 61.0 60.5</p>")
+    quoted = [one for one in result["passages"] if "70.6" in one["text"]]
+    assert [one["form"] for one in quoted] != ["sentence"]
+
+
+def test_a_line_end_hyphen_stays_in_the_quote_but_makes_no_second_name(tmp_path):
+    result = _annotated(tmp_path, "<p>We use ResNet as the encoder. We also fine-tune Res-Net on the images.</p>")
+    (entity,) = [one for one in result["entities"] if one["name"].startswith("Res")]
+    assert [mention["text"] for mention in entity["mentions"]] == ["ResNet", "Res-Net"]
+
+
+def test_a_lost_page_takes_claims_away_and_adds_none(tmp_path):
+    def roles(body):
+        return {one["name"]: one["role"] for one in _annotated(tmp_path, body)["entities"]}
+
+    assert roles("<p>We use Adam for training.</p>") == roles("") | {"Adam": "used"}

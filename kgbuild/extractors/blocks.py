@@ -10,6 +10,7 @@ CAPTION_LABEL = re.compile(
     r"(?i:(?P<table>tab(?:le|\.))|fig(?:ure|\.)?) ?(?:[A-Z]?\.?\d{1,3}(?:\.\d{1,2})?|[IVX]{1,6}\b)"
     r"(?: ?[:|—–]|\.(?!\d)| (?=[A-Z])|$) ?"
 )
+CITED_KEYS = re.compile(r"(\[-?@[^\[\]]{1,300}\])")  # pandoc's citation marks
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xad": "", "\u200b": ""})
 
 

@@ -30,7 +30,7 @@ _WEB_PAGE = re.compile(r"<!doctype html|<(?:html|head|script|meta)\b", re.IGNORE
 _JSON = re.compile(r'\{\s*+(?:["}]|\Z)|\[\s*+(?:[\[{"\]]|[\d.]++\s*+,|\Z)')
 _FRONT_MATTER = re.compile(r"---[ \t]*\n\w+:|% .*\n%")
 _MARKDOWN_SIGN = re.compile(
-    r"^(?:#{1,6} (?!of )\S|\|? ?:?-++:? ?\| ?:?-|<table|!\[|\*\*\w)|\w\n(?:={3,}|-{3,})$", re.MULTILINE
+    r"\n\n#{1,6} [^\sa-z]|^(?:\|? ?:?-++:? ?\| ?:?-|<table|!\[|\*\*\w)|\w\n(?:={3,}|-{3,})$", re.MULTILINE
 )
 
 
@@ -71,7 +71,7 @@ def as_tei(content: bytes, file_name: str) -> bytes:
             raise PaperError(f"the JSON is longer than the limit of {LARGEST_JSON // 2**20} MB")
         return written_as_tei(_json_draft(text))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.startswith("<") and _WEB_PAGE.match(text if root is None or text[1:2] not in "?!" else f"<{root}"):
+    if _WEB_PAGE.match(text) or _WEB_PAGE.match(f"<{root}"):
         raise _not_a_paper("a web page, perhaps from a failed download")
     is_markdown = _is_markdown(text, file_name)
     # Converters begin Markdown with a comment, an anchor or a centred title.

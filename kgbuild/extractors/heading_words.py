@@ -21,7 +21,7 @@ NO_CONTENT = _heading(
 USUAL = _heading(
     r"introduction|background|related works?|preliminaries|(?:materials and )?methods?|methodology|approach"
     r"|experiments?|experimental (?:results|set-?up)|evaluation|results(?: and discussion)?|discussion|limitations"
-    r"|conclusions?(?: and future work)?|future work"
+    r"|conclusions?(?: and future work)?|future work|data availability"
 )
 
 

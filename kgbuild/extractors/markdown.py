@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from kgbuild.extractors.blocks import CAPTION_LABEL, Block, Role, prose_or_caption, tidy
+from kgbuild.extractors.blocks import CAPTION_LABEL, CITED_KEYS, Block, Role, prose_or_caption, tidy
 from kgbuild.extractors.draft import Draft
 from kgbuild.extractors.front_matter import split_front_matter, with_front_matter
 from kgbuild.extractors.heading_words import is_standard, split_number
@@ -35,7 +35,8 @@ _HTML = {*_BLOCKS, "a", "b", "i", "u", "em", "strong", "span", "sup", "sub", "br
 _HTML |= {"thead", "tbody", "tfoot", "tr", "td", "th", "caption", "colgroup", "col", "summary", "embed", "style"}
 _TAG = re.compile(r"</?([A-Za-z][\w-]*+)[^<>]*+>")
 _EMBEDDED = re.compile(r"data:image/[\w.+-]{1,20};base64,[\w+/=]*")
-_PANDOC = re.compile(r"^:{3,}.*|\{(?:[#.][A-Za-z]|-\}|(?:width|height|reference-type|style)=)(?:[^{}]{0,300}\})?", re.M)
+_DIVISION = re.compile(r"^:{3,}.*", re.MULTILINE)
+_PANDOC = re.compile(r"\{(?:[#.][A-Za-z]|-\}|(?:width|height|reference-type|style)=)(?:[^{}]{0,300}\})?")
 _PANDOC_CAPTION = re.compile(r"(?:Table)?: ")
 _TEX_SIGNS = {"pm": "±", "times": "×", "%": "%", "&": "&", "_": "_", ",": " ", " ": " ", "dagger": "†", "ast": "*"}
 _TEX = re.compile(r"\\(?:math|text|bold|operator)[a-z]*|\\(?:bf|rm|it|left|right)\b|\\([A-Za-z]+|.)|[{}]|([_^])")
@@ -45,7 +46,6 @@ def markdown_draft(text: str) -> Draft:
     text = _EMBEDDED.sub("", text)
     refuse_past(LONGEST_MARKDOWN, len(text), "characters of Markdown")
     refuse_past(MOST_PARTS, text.count("\n"), "lines of Markdown")
-    refuse_past(MOST_MARKUP, sum(map(text.count, "[|*_<$`")), "marks of Markdown")
     fields, text = split_front_matter(text)
     title = " ".join(block.text for block in _read(string(fields.get("title"))))
     blocks = _read(text)
@@ -56,7 +56,9 @@ def markdown_draft(text: str) -> Draft:
 
 
 def _read(text: str) -> list[Block]:
-    rendered = _parser().render(_PANDOC.sub("", with_pipe_tables(text)))
+    text = _PANDOC.sub("", with_pipe_tables(_DIVISION.sub("", text)))
+    refuse_past(MOST_MARKUP, sum(map(text.count, "[|*_<$`")), "marks of Markdown")
+    rendered = _parser().render(text)
     return [block for body in parse_html(rendered) for block in _blocks(body, Role.PARAGRAPH)]
 
 
@@ -121,7 +123,7 @@ def _block(element: Element, role: Role) -> list[Block]:
         return [block]
     if element.tag == "table":
         caption = element.find("caption")
-        rows = _with_spans(marked_up_rows(element, lambda cell: tidy(_text(cell))))
+        rows = _with_spans(marked_up_rows(element, lambda cell: tidy(CITED_KEYS.sub("", _text(cell)))))
         return [Block(Role.TABLE, "" if caption is None else _text(caption), rows=rows)]
     if element.tag == "pre":
         return []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from kgbuild.extractors import heading_words as words
-from kgbuild.extractors.blocks import CAPTION_LABEL, Block, Role
+from kgbuild.extractors.blocks import CAPTION_LABEL, CITED_KEYS, Block, Role
 from kgbuild.extractors.draft import Cite, Draft, Section, Table, Text
 from kgbuild.extractors.paper_size import MOST_PARTS, refuse_past
 from kgbuild.extractors.reference_entries import listed_references
@@ -20,7 +20,6 @@ _LONGEST_ASIDE = 2500
 _RUN_IN = re.compile(
     r"(Abstract|ABSTRACT|Key ?[wW]ords|KEYWORDS|Index Terms|Acknowledge?ments?)(?: ?[.:—–-]{1,3} ?| (?=[A-Z]))(?=\S)"
 )
-_CITED_KEYS = re.compile(r"(\[-?@[^\[\]]{1,300}\])")  # pandoc's marks
 _APPENDIX_LETTER = re.compile(r"([A-H]) (?=[A-Z])")
 
 
@@ -143,7 +142,7 @@ def _paragraphs(blocks: Sequence[Block]) -> list[Text]:
 
 
 def _marked(text: str) -> Text:
-    return [Cite(piece, None) if place % 2 else piece for place, piece in enumerate(_CITED_KEYS.split(text))]
+    return [Cite(piece, None) if place % 2 else piece for place, piece in enumerate(CITED_KEYS.split(text))]
 
 
 def _caption(text: str) -> tuple[str, Text]:

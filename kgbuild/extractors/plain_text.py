@@ -10,7 +10,7 @@ from kgbuild.extractors.outline import outlined
 from kgbuild.extractors.paper_size import LONGEST_TEXT, MOST_PARTS, refuse_past
 from kgbuild.extractors.reference_entries import ENTRY_NUMBER
 from kgbuild.extractors.tables import RawRow, rows_of_bare_text
-from kgbuild.extractors.title_block import BANNER, LONGEST_TITLE, STAMP
+from kgbuild.extractors.title_block import BANNER, INSTITUTION, LONGEST_TITLE, STAMP
 from kgbuild.paper import Source
 
 SECTION_LABEL = re.compile(r"^section: ?(.*)", re.MULTILINE)
@@ -22,6 +22,7 @@ _ENDS_IN_SCORES = re.compile(r"(?: [-+±(]?\d[\d.,±%*)]{0,12}| [-–]){2}$")
 _OPENS_A_BLOCK = re.compile(r"[•▪◦] ?|[-*] |(?:Abstract|ABSTRACT|Keywords|Index Terms) ?[.:—–-]")
 _OPEN_END = re.compile(r"(?:[:,-]|\b(?:an?|and|by|for|from|in|of|on|the|to|using|via|with))$", re.IGNORECASE)
 _AUTHORS = re.compile(r"(?:[A-Z]\. ?){0,3}[A-Z][\w'’-]+(?:,| [A-Z]| and )")
+_RUNNING_HEAD = re.compile(r"[A-Z ,.-]+: [^a-z]+ 1$")
 _COMPOUND = re.compile(r"\b[a-z]{1,30}-[a-z]{1,30}\b")
 
 
@@ -65,7 +66,7 @@ class _Page:
             line, end = self._lines[at], at + 1
             if not line:
                 pass
-            elif STAMP.match(line) or (self._in_front and BANNER.match(line)):
+            elif STAMP.match(line) or (self._in_front and (BANNER.match(line) or _RUNNING_HEAD.match(line))):
                 yield Block(Role.MARGIN, line)
             elif not has_title and at < 20 and self._may_be_title(line):
                 end = self._title_end(at)
@@ -79,7 +80,7 @@ class _Page:
                 end = self._paragraph_end(at)
                 self._in_front &= end == at + 1 and not line.lower().startswith("abstract")
                 yield prose_or_caption(self._joined(self._lines[at:end]))
-            has_title |= bool(line) and not BANNER.match(line)
+            has_title |= bool(line) and not (BANNER.match(line) or _RUNNING_HEAD.match(line))
             at = end
 
     def _line(self, at: int) -> str:
@@ -94,6 +95,9 @@ class _Page:
         second = self._line(at + 1)
         runs_on = _OPEN_END.search(self._line(at)) or second[:1].islower() or _OPEN_END.search(second.split(" ")[0])
         runs_on = runs_on or re.search(r" (?:for|of|with|in|on|to|via) ", second) or " " not in second
+        third = self._line(at + 2)
+        above_authors = re.search(r", | and ", third) and not ("@" in third or INSTITUTION.search(third))
+        runs_on = runs_on or (above_authors and re.fullmatch(r"(?!.* and )[A-Za-z-]+(?: [A-Za-z-]+){2,}", second))
         return at + 2 if second and runs_on and len(second) < 100 and self._may_be_title(second) else at + 1
 
     def _is_heading(self, at: int) -> bool:

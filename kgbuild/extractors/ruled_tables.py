@@ -1,8 +1,12 @@
 """Pandoc's simple, multiline and grid tables, rewritten as the pipe tables that the Markdown parser knows."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+
+from kgbuild.extractors.paper_size import refuse_past
+from kgbuild.extractors.spanned_tables import MOST_CELLS, MOST_COLUMNS
 
 _COLUMN_RULE = re.compile(r" {0,4}-{2,}+(?: ++-{2,}+)++ *")
 _FULL_RULE = re.compile(r" {0,4}-{5,} *")
@@ -35,10 +39,20 @@ def _grid(lines: list[str], start: int) -> _Found:
     if not _GRID_RULE.fullmatch(lines[start]):
         return None
     end = _paragraph_end(lines, start)
+    rules = filter(_GRID_RULE.fullmatch, lines[start:end])
+    corners = sorted({found.start() for rule in rules for found in re.finditer(r"\+", rule)})
+    _check_size(len(corners) - 1, end - start)
     runs = groupby(lines[start:end], lambda line: line.startswith("|"))
-    rows = [_merged([line.strip().split("|")[1:-1] for line in run]) for is_row, run in runs if is_row]
-    width = max(map(len, rows), default=0)
-    return ([row + [""] * (width - len(row)) for row in rows], end) if width else None
+    rows = [_merged([_between_bars(line, corners) for line in run]) for is_row, run in runs if is_row]
+    return (rows, end) if rows else None
+
+
+def _between_bars(line: str, corners: list[int]) -> list[str]:
+    """A cell that spans columns stands in the first of them."""
+    cells = [""] * (len(corners) - 1)
+    for found in re.finditer(r"[^|]+", line.rstrip()):
+        cells[min(bisect_left(corners, found.start() - 1), len(cells) - 1)] += found[0]
+    return cells
 
 
 def _multiline(lines: list[str], start: int) -> _Found:
@@ -50,6 +64,7 @@ def _multiline(lines: list[str], start: int) -> _Found:
     if rule is None or lines[start] not in lines[rule : rule + _LONGEST_TABLE]:
         return None
     end = lines.index(lines[start], rule)
+    _check_size(len(lines[rule].split()), end - start)
     runs = [list(run) for filled, run in groupby(lines[rule + 1 : end], lambda line: bool(line.strip())) if filled]
     return [_merged([_cut(line, lines[rule]) for line in run]) for run in (lines[start + 1 : rule], *runs)], end + 1
 
@@ -59,8 +74,14 @@ def _simple(lines: list[str], start: int) -> _Found:
     if not rule:
         return None
     end = _paragraph_end(lines, start)
+    _check_size(len(rule.split()), end - start)
     rows = [_cut(line, rule) for line in lines[start:end] if line != rule]
     return (rows, end) if rows else None
+
+
+def _check_size(columns: int, lines: int) -> None:
+    refuse_past(MOST_COLUMNS, columns, "columns in a table")
+    refuse_past(MOST_CELLS, columns * lines, "cells in a table")
 
 
 def _paragraph_end(lines: list[str], start: int) -> int:

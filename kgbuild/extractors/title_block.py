@@ -25,7 +25,7 @@ _DATED = re.compile(
 _OWN_DOI = re.compile(r"(?:^|doi:? ?|digital object identifier )(?:https?://(?:dx\.)?doi\.org/)?10\.\d{4}", re.I)
 _ADDRESS = re.compile(r"(?:\{[^{}]{0,200}\} ?|(?<!\S)[^\s@]{1,64})@\S+")
 _BETWEEN_NAMES = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[,;&·•|*∗⋆†‡§¶\d¹²³⁴⁵⁶⁷⁸⁹^]|\b(?:and|AND|[Bb]y)\b")
-_INSTITUTION = re.compile(
+INSTITUTION = re.compile(
     r"univ|institut|research|department|dept\b|school|college|lab(?:s?\b|orator)|cent(?:er|re)\b|academy|faculty"
     r"|inc\b|corp|ltd\b|hospital|group\b|team\b|science|technolog|engineering|google|microsoft|facebook",
     re.IGNORECASE,
@@ -67,16 +67,16 @@ def _names(lines: Sequence[str]) -> Iterator[str]:
     """What follows an institution is its address, up to the next e-mail address."""
     text = ", ".join(line for line in lines if len(line) <= _LONGEST_AUTHOR_LINE and not BANNER.match(line))
     for stretch in _ADDRESS.split(text):
-        for piece in _BETWEEN_NAMES.split(stretch):
+        for place, piece in enumerate(filter(str.strip, _BETWEEN_NAMES.split(stretch))):
             words = piece.split()
             name = list(takewhile(lambda word: not _is_institution(word, piece), words))  # noqa: B023
             at_institution = len(name) < len(words)
             if (
                 at_institution
-                and _INSTITUTION.match(words[len(name)])
+                and INSTITUTION.match(words[len(name)])
                 and words[len(name) + 1 : len(name) + 2] != ["of"]
             ):
-                name = name[:-1]  # "Stanford" belongs to "University"
+                name = [] if place else name[:-1]  # "Stanford" belongs to "University"
             if _is_name(name):
                 yield " ".join(name)
             elif len(words) > 1 and not at_institution:
@@ -86,7 +86,7 @@ def _names(lines: Sequence[str]) -> Iterator[str]:
 
 
 def _is_institution(word: str, piece: str) -> bool:
-    return bool(_INSTITUTION.match(word)) or (
+    return bool(INSTITUTION.match(word)) or (
         len(word) > 2 and word.isalpha() and word.isupper() and not piece.isupper()
     )
 
