@@ -1,0 +1,1 @@
+"""The built-in PDF extractor. `reader.read_pdf` is the way in."""
