@@ -8,7 +8,7 @@ from pypdfium2 import raw
 from kgbuild.errors import PaperError
 from kgbuild.extractors.pdf.characters import characters_of
 from kgbuild.extractors.pdf.lines import lines_of
-from kgbuild.extractors.pdf.page import Page
+from kgbuild.extractors.pdf.page import Page, looks_like_a_slide
 
 MOST_PAGES = 500
 _FEWEST_CHARACTERS = 100  # on a page with text; a scan may bear a stamp or a page number
@@ -25,7 +25,7 @@ def pages_of(content: bytes) -> tuple[list[Page], list[str]]:
             try:
                 with closing(document[index]) as source:
                     page = _page(source, index)
-                    if _length(page) < _FEWEST_CHARACTERS and _is_a_picture(source):
+                    if _length(page) < _FEWEST_CHARACTERS and not looks_like_a_slide(page) and _is_a_picture(source):
                         scanned.append(index + 1)
                     pages.append(page)
             except pypdfium2.PdfiumError:
@@ -57,7 +57,10 @@ def _length(page: Page) -> int:
 
 
 def _is_a_picture(source: pypdfium2.PdfPage) -> bool:
-    return any(True for _ in source.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    """Whether images fill most of the page."""
+    boxes = (image.get_bounds() for image in source.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    width, height = source.get_size()
+    return bool(sum((right - left) * (top - bottom) for left, bottom, right, top in boxes) > 0.5 * width * height)
 
 
 def _check_text(pages: list[Page], scanned: list[int]) -> None:

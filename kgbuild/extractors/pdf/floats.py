@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from kgbuild.extractors.pdf.headings import is_numbered_heading
-from kgbuild.extractors.pdf.layout import Layout, is_gapped, reads_as_prose
+from kgbuild.extractors.pdf.layout import Layout, is_gapped, reads_as_prose, score_count
 from kgbuild.extractors.pdf.page import Line, Page
 
 LABEL = re.compile(
     r"(?:(?:Supplementary|Extended Data|Appendix) )?(?:(?P<table>Table|TABLE|Tab\.)|Figure|FIGURE|Fig\.?|FIG\.?) ?"
-    r"(?P<number>(?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,2})?|[IVXL]+\b)(?P<mark> ?[:.|—–]| -|$|(?= [A-Z(]))"
+    r"(?P<number>(?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,2})?|[IVXL]+\b)(?P<mark> ?[:.|—–]| -|$|(?= [A-Z]))"
 )
 _FARTHEST_ROW = 3.6  # font sizes from the row before
 
@@ -39,7 +40,7 @@ def _floats_on(page: Page, layout: Layout) -> list[Float]:
     lines = page.lines
     floats = []
     for index, line in enumerate(lines):
-        if (label := LABEL.match(line.text)) and not (index and _runs_on(lines[index - 1], line, label, layout)):
+        if (label := LABEL.match(line.text)) and not _runs_on(lines, index, label, layout):
             floats.append(Float(f"Table {label['number']}" if label["table"] else "", _caption(lines[index:], layout)))
     stops = {line for one in floats for line in one.caption} | _running_text(lines, layout)
     for one in floats:
@@ -48,10 +49,14 @@ def _floats_on(page: Page, layout: Layout) -> list[Float]:
     return floats
 
 
-def _runs_on(before: Line, line: Line, label: re.Match[str], layout: Layout) -> bool:
-    """A sentence may end with "Table 2." at the start of a line."""
-    is_styled = ":" in label["mark"] or line.words[0].font.bold
-    return not is_styled and layout.follows(line, before) and not is_gapped(before) and len(before.words) > 3
+def _runs_on(lines: list[Line], index: int, label: re.Match[str], layout: Layout) -> bool:
+    """A sentence may end with "Table 2." at the start of a line, even of a column's first."""
+    line, before = lines[index], lines[index - 1]
+    if line.words[0].font.bold or line.words[0].text.isupper():
+        return False
+    if index and layout.follows(line, before):
+        return reads_as_prose(before) and (":" not in label["mark"] or before.text[-1].islower())
+    return "." in label["mark"] and len(line.words) == 2 and line.has_size(layout.size)
 
 
 def _caption(lines: list[Line], layout: Layout) -> list[Line]:
@@ -72,7 +77,7 @@ def _caption(lines: list[Line], layout: Layout) -> list[Line]:
 
 def _running_text(lines: list[Line], layout: Layout) -> set[Line]:
     found = {line for line in lines if is_numbered_heading(line, layout)}
-    for before, line in zip(lines, lines[1:], strict=False):
+    for before, line in pairwise(lines):
         if layout.follows(line, before) and line.has_size(layout.size) and not is_gapped(line):
             beside_a_float = reads_as_prose(before) and reads_as_prose(line) and abs(line.right - before.right) < 1
             if layout.is_full(before) or beside_a_float:
@@ -90,6 +95,9 @@ def _find_sides(table: Float, lines: list[Line], stops: set[Line]) -> None:
         near = sorted((line for line in lines if line.left < right and line.right > left), key=lambda one: one.baseline)
         table.above = _rows(reversed([line for line in near if line.baseline < first.baseline]), first, -1, stops)
         table.below = _rows([line for line in near if line.baseline > last.baseline], last, 1, stops)
+    if not table.above and not table.below:
+        beside = [line for line in lines[: lines.index(first)] if line.right < first.left and is_gapped(line)]
+        table.above = [line for line in beside if first.baseline - 20 < line.baseline < last.baseline + 20]
 
 
 def _rows(lines: Iterable[Line], caption: Line, direction: int, stops: set[Line]) -> list[Line]:
@@ -106,7 +114,8 @@ def _rows(lines: Iterable[Line], caption: Line, direction: int, stops: set[Line]
     while rows and not is_gapped(rows[-1]) and (reads_as_prose(rows[-1]) or rows[-1].size > rows[0].size + 0.5):
         rows.pop()
     levels = Counter(round(line.baseline) for line in rows)
-    return rows if sum(is_gapped(line) or levels[round(line.baseline)] > 1 for line in rows) > 1 else []
+    celled = [line for line in rows if is_gapped(line) or score_count(line) > 1 or levels[round(line.baseline)] > 1]
+    return rows if len(celled) > 1 else []
 
 
 def _is_head_cell(line: Line, rows: list[Line]) -> bool:

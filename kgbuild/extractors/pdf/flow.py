@@ -10,6 +10,7 @@ from kgbuild.extractors.pdf.page import Line
 _SENTENCE_END = re.compile(r"[.!?:][\"')\]]*(?: \d{1,2})?$")
 _ITEM = re.compile(r"[•◦▪–*·] |\(?\d{1,2}[.)] ")
 _EQUATION_NUMBER = re.compile(r"\(\d{1,3}[a-z]?\)")
+_IMPRINT = re.compile(r"^Proceedings of|©|[Cc]opyright|Permission to|Creative Commons|Manuscript received|\bISBN\b")
 _NOTE_MARK = re.compile(r"\d{1,2}|[*†‡§¶⋆?]+")
 
 
@@ -68,12 +69,20 @@ def _opens_a_note(line: Line) -> bool:
 
 def paragraphs_of(blocks: list[Block], layout: Layout, size: float | None = None) -> list[list[Line]]:
     """A paragraph goes on across columns, pages, floats and formulas until a sentence and its line end."""
+    size = size or layout.size
     paragraphs: list[list[Line]] = []
+    open_ones: dict[bool, list[Line]] = {}  # small print between two lines does not break their paragraph
     for block in blocks:
-        for line in _running_text(block.lines, layout, size or layout.size):
-            if not paragraphs or _opens_a_paragraph(line, paragraphs[-1], layout):
-                paragraphs.append([])
-            paragraphs[-1].append(line)
+        is_main = block.lines[0].has_size(size)
+        if is_main:
+            open_ones.pop(False, None)
+        elif _IMPRINT.search(" ".join(line.text for line in block.lines)):
+            continue
+        for line in _running_text(block.lines, layout, size):
+            if is_main not in open_ones or _opens_a_paragraph(line, open_ones[is_main], layout):
+                open_ones[is_main] = []
+                paragraphs.append(open_ones[is_main])
+            open_ones[is_main].append(line)
     return paragraphs
 
 
@@ -104,12 +113,12 @@ def _is_displayed(line: Line, layout: Layout) -> bool:
 
 def _opens_a_paragraph(line: Line, paragraph: list[Line], layout: Layout) -> bool:
     before = paragraph[-1]
-    if not line.has_size(before.size) and not line.text[0].islower():
-        return True
     is_close = layout.follows(line, before)
     if not _SENTENCE_END.search(before.text):
         is_short = before.width < 0.8 * layout.width and not is_close
-        return line.text[0] == "•" or (is_short and line.text[0].isupper())
+        return (bool(_ITEM.match(line.text)) and (line.text[0] == "•" or before.width < 0.9 * layout.width)) or (
+            is_short and line.text[0].isupper()
+        )
     if is_close:
         return line.left > before.left + 0.6 * line.size or before.right < line.right - 2 * line.size
     return not line.text[0].islower()

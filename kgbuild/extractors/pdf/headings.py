@@ -24,7 +24,7 @@ def number_and_name(text: str) -> tuple[str, str]:
 
 def is_numbered_heading(line: Line, layout: Layout) -> bool:
     found = _NUMBERED.fullmatch(line.text)
-    if not found or found["name"][0].islower() or not _could_be_one(line, layout):
+    if not found or (found["name"][0].islower() and "." not in found["number"]) or not _could_be_one(line, layout):
         return False
     if _is_prominent(line, layout):
         return True

@@ -15,8 +15,9 @@ _DATINGS = [  # the surest first
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"\b(?:published|proceedings|proc\.|conference|workshop|symposium|journal|transactions|vol\.|volume)\W.{{0,160}}?{_YEAR}",
-        rf"(?:©|\(c\)|copyright)\D{{0,25}}{_YEAR}",
-        rf"\d ?\({_YEAR}\),? ?\d",
+        rf"(?:©|\(c\)|copyright|\bc(?= \d| springer))\D{{0,40}}{_YEAR}",
+        rf"\d ?\({_YEAR}\)",
+        rf"\d ?[–-] ?\d+, {_YEAR}",
         rf"{_YEAR},? (?:ieee|acm|elsevier|springer)",
         rf"\b{_MONTH}(?: [\d–-]{{1,5}},?)? {_YEAR}",
     )

@@ -48,13 +48,18 @@ def is_gapped(line: Line) -> bool:
     """Whether the line falls into cells. A justified line has wide gaps too, but all alike."""
     if not line.gaps or max(line.gaps) < 0.7 * line.size:
         return False
-    usual = max(1.8 * min(median(line.gaps), 0.7 * line.size), 0.7 * line.size)
-    wide = [gap for gap, word in zip(line.gaps, line.words, strict=False) if gap > usual and word.text[-1] not in ".:?"]
-    return len(wide) > 1 or max(line.gaps) > 1.6 * line.size
+    usual = max(1.8 * min(median(line.gaps), 0.55 * line.size), 0.7 * line.size)
+    spaced = zip(line.words, line.gaps, line.words[1:], strict=False)
+    set_off = [word for before, gap, word in spaced if gap > usual and before.text[-1] not in ".:?"]
+    return len(set_off) > 1 or max(line.gaps) > 1.6 * line.size or any(_NUMBER.fullmatch(word.text) for word in set_off)
+
+
+def score_count(line: Line) -> int:
+    return sum(1 for word in line.words if _NUMBER.fullmatch(word.text))
 
 
 def reads_as_prose(line: Line) -> bool:
     if len(line.words) < 4 or is_gapped(line):
         return False
     words = word_count(line)
-    return words >= 3 and words > sum(1 for word in line.words if _NUMBER.fullmatch(word.text))
+    return words >= 3 and words > score_count(line)

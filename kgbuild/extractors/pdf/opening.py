@@ -1,11 +1,12 @@
 """Where the byline ends, and where the abstract begins and ends."""
 
 import re
+from itertools import pairwise
 
 from kgbuild.extractors.pdf.flow import Block, paragraphs_of, with_headings
-from kgbuild.extractors.pdf.front import ABSTRACT
 from kgbuild.extractors.pdf.layout import Layout, reads_as_prose
 from kgbuild.extractors.pdf.page import Line, commonest_size
+from kgbuild.extractors.pdf.title import ABSTRACT
 
 _AFTER_ABSTRACT = re.compile(
     r"key ?words|index terms|ccs concepts|categories and subject|general terms|acm reference format", re.IGNORECASE
@@ -53,7 +54,7 @@ def _is_beside(line: Line, first: Line, lines: list[Line], layout: Layout) -> bo
 
 
 def _first_text(lines: list[Line], page: int, layout: Layout) -> Line | None:
-    for line, after in zip(lines, lines[1:], strict=False):
+    for line, after in pairwise(lines):
         if line.page != page:
             break
         if _FIRST_HEADING.fullmatch(line.text) and line.font != layout.font and line.words[0].size >= line.size:

@@ -71,3 +71,7 @@ def commonest_size(lines: Iterable[Line]) -> float:
     for line in lines:
         sizes[line.size] += len(line.text)
     return max(sizes, key=sizes.__getitem__, default=10.0)
+
+
+def looks_like_a_slide(page: Page) -> bool:
+    return page.width > page.height and commonest_size(page.lines) > 13

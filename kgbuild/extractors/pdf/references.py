@@ -8,7 +8,7 @@ from kgbuild.extractors.pdf.layout import Layout
 from kgbuild.extractors.pdf.page import Line, commonest_size
 
 _HEADING = re.compile(
-    r"(?:[\dIVX]+\.? )?(?:references?(?: and notes| cited)?|bibliography|(?:literature|works) cited)[.:]?",
+    r"(?:[\dIVX]+\.? )?(?:(?:bibliographical )?references?(?: and notes| cited)?|bibliography|(?:literature|works) cited)[.:]?",
     re.IGNORECASE,
 )
 _LABELS = (re.compile(r"\[ ?(\d{1,3}) ?\]"), re.compile(r"\(?(\d{1,3})[.)]? (?=\D)"))
@@ -19,8 +19,8 @@ _MOST_SKIPPED = 3  # numbers in a row that may be missing from a list
 def take_references(blocks: list[Block], layout: Layout) -> tuple[list[Block], list[list[Line]], list[Block]]:
     """What comes before the list, the lines of each entry, and what comes after. The n-th entry bears number n."""
     for start in _starts(blocks):
-        rest = blocks[start + (_HEADING.fullmatch(blocks[start].lines[0].text) is not None) :]
-        rest = [Block(blocks[start].lines[1:]), *rest] if len(rest) < len(blocks) - start else rest
+        first, *rest = blocks[start:]
+        rest.insert(0, Block(first.lines[1:] if _HEADING.fullmatch(first.lines[0].text) else first.lines))
         size = commonest_size([line for block in rest[:40] for line in block.lines][:15])
         end = _end(rest, size, layout)
         lines = [line for block in rest[:end] for line in block.lines if abs(line.size - size) < 0.12 * size]
