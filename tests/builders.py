@@ -1,5 +1,6 @@
 """Small papers and findings for tests."""
 
+import os
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -56,3 +57,11 @@ def corpus_of(*names):
 def drafted(draft, file_name="paper"):
     """The paper that a run makes of an extractor's draft."""
     return read_paper(written_as_tei(draft), file_name)
+
+
+def dump(output):
+    return [(output / name).read_bytes() for name in ("graph.ttl", "evidence.ttl")]
+
+
+def statuses(result):
+    return {os.path.basename(paper.file): paper.status for paper in result.papers}

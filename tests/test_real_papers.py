@@ -8,8 +8,8 @@ import pytest
 from builders import ROOT
 
 import kgbuild
-from kgbuild.extractors.formats import read_paper, unpacked
 from kgbuild.paper import Form
+from kgbuild.pipeline.reading import paper_in
 
 
 def test_tei_of_every_version_is_read(shared):
@@ -17,7 +17,7 @@ def test_tei_of_every_version_is_read(shared):
     files = [*(folder / "formats" / "tei").iterdir(), *(folder / "pairs").glob("2026*.tei.xml.gz")]
     assert len(files) >= 10
     for file in files:
-        paper = read_paper(unpacked(file.read_bytes()), file.name)
+        paper = paper_in(file, None)
         assert sum(passage.form is Form.SENTENCE for passage in paper.passages) > 40, file
         assert any(mark.year for passage in paper.passages for mark in passage.citations), file
         assert paper.references, file
@@ -47,3 +47,14 @@ def dev_scores(shared):
 )
 def test_the_dev_scores_hold(dev_scores, score, floor):
     assert dev_scores[score]["f1"] >= floor
+
+
+def test_every_sample_of_another_format_is_read_and_twins_are_one_paper(shared, tmp_path):
+    folder = shared / "data" / "papers" / "formats"
+    result = kgbuild.run([folder / one for one in ("jats", "latex", "s2orc", "docling", "markdown", "text")], tmp_path)
+    not_ok = {paper.file.removeprefix(f"{folder}/"): paper.status for paper in result.papers if paper.status != "ok"}
+    twins = ["markdown/2203.01017v2.md", "markdown/2206.01062.md"]
+    assert len(result.papers) == 25
+    assert set(not_ok.values()) == {"duplicate"}
+    assert len(not_ok) == 4
+    assert set(twins) <= not_ok.keys()

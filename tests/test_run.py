@@ -7,20 +7,12 @@ from contextlib import closing
 
 import networkx
 import pytest
-from builders import EXAMPLES, ROOT, tei
+from builders import EXAMPLES, ROOT, dump, statuses, tei
 
 import kgbuild
 from kgbuild.pipeline import analyser
 from kgbuild.pipeline import run as pipeline
 from kgbuild.pipeline.state import open_state
-
-
-def dump(output):
-    return [(output / name).read_bytes() for name in ("graph.ttl", "evidence.ttl")]
-
-
-def statuses(result):
-    return {os.path.basename(paper.file): paper.status for paper in result.papers}
 
 
 def pairs(result, predicate):
@@ -106,7 +98,7 @@ def test_bad_files_cost_only_themselves(example_run, papers, tmp_path):
     listed = {os.path.basename(one["file"]): f"{one['status']}: {one['reason']}" for one in report["papers"]}
     assert listed["empty.xml"] == "failed: the file is empty"
     assert listed["cut.tei.xml"].startswith("failed: the file is cut off")
-    assert listed["scan.pdf"].startswith("failed: a PDF needs a GROBID server")
+    assert listed["scan.pdf"].startswith("failed: the PDF is")
     assert listed["gone.xml"].startswith("failed: cannot open it")
     assert listed[".DS_Store"].startswith("skipped")
     assert listed["z-copy.xml"] == "duplicate: the same paper as mothnet.tei.xml"

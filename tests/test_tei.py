@@ -1,4 +1,3 @@
-import gzip
 from contextlib import suppress
 
 import pytest
@@ -8,7 +7,7 @@ from hypothesis import strategies as st
 
 import kgbuild
 from kgbuild.errors import PaperError
-from kgbuild.extractors.formats import read_paper, unpacked
+from kgbuild.extractors.formats import read_paper
 from kgbuild.extractors.parts import section_parts
 from kgbuild.extractors.sentences import sentence_spans
 from kgbuild.paper import Form, Part
@@ -157,12 +156,11 @@ def test_titles_lose_their_banner_or_fall_back_to_the_file_name():
         lambda text: text.encode("cp1252"),
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: f"\n\n{text}\n\x1a".encode(),
-        lambda text: gzip.compress(text.encode()),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(save):
     text = SAMPLE.decode().replace("Runa", "Rúna")
-    assert read_paper(unpacked(save(text)), "a.xml") == read_paper(text.encode(), "a.xml")
+    assert read_paper(save(text), "a.xml") == read_paper(text.encode(), "a.xml")
 
 
 @pytest.mark.parametrize(
@@ -170,7 +168,6 @@ def test_a_file_reads_the_same_however_it_was_saved(save):
     [
         (b" \n", "empty"),
         (SAMPLE[:2000], "cut off"),
-        (gzip.compress(SAMPLE)[:300], "cut off"),
         (SAMPLE.replace(b"</head>", b"</hat>"), "damaged"),
         (b"<!DOCTYPE html><p>403", "web page"),
         (b"<article><p>Text</p></article>", "<article>, not TEI"),
@@ -181,7 +178,7 @@ def test_a_file_reads_the_same_however_it_was_saved(save):
 )
 def test_unreadable_files_name_their_cause(content, cause):
     with pytest.raises(PaperError, match=cause):
-        read_paper(unpacked(content), "a.xml")
+        read_paper(content, "a.xml")
 
 
 def test_external_entities_are_not_loaded(tmp_path):

@@ -45,9 +45,9 @@ def annotate(file: PathLike, *, model: PathLike | Iterable[PathLike] = (), grobi
     from kgbuild.extractors.grobid import Grobid
     from kgbuild.pipeline.analyser import Analyser
     from kgbuild.pipeline.annotation import annotation
-    from kgbuild.pipeline.inputs import Input, paper_in
     from kgbuild.pipeline.models import chosen_models, open_models
+    from kgbuild.pipeline.reading import paper_in
 
     analyser = Analyser(open_models(chosen_models(several(model))))
-    paper = paper_in(Input(Path(file), named=True), Grobid(grobid) if grobid else None)
+    paper = paper_in(Path(file), Grobid(grobid) if grobid else None)
     return annotation(Path(file), paper, analyser)

@@ -1,10 +1,7 @@
 """Tell an input's format by its content, and read it."""
 
-import gzip
-import io
 import json
 import re
-import zlib
 
 from kgbuild.encodings import decode
 from kgbuild.errors import PaperError
@@ -22,8 +19,6 @@ from kgbuild.extractors.tei import read_tei
 from kgbuild.extractors.tei_writer import written_as_tei
 from kgbuild.paper import Paper
 
-LARGEST_INPUT = 200 * 2**20  # bytes, packed or unpacked
-
 _MARKDOWN_ENDINGS = (".md", ".markdown", ".mmd", ".qmd", ".rmd")
 _TEXT_ENDINGS = (".txt", ".text", *_MARKDOWN_ENDINGS)
 _WEB_PAGE = re.compile(r"<!doctype html|<(?:html|head|script|meta)\b", re.IGNORECASE)
@@ -38,16 +33,8 @@ def is_pdf(content: bytes) -> bool:
     return b"%PDF-" in content[:1024] and b"<TEI" not in content[:1024]
 
 
-def unpacked(content: bytes) -> bytes:
-    """The content itself, or what it holds if it is gzipped."""
-    if content.startswith(b"\x1f\x8b"):
-        try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(LARGEST_INPUT + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise PaperError(f"the gzip data is cut off or damaged: {error}") from error
-    if len(content) > LARGEST_INPUT:
-        raise PaperError(f"the file holds more than the limit of {LARGEST_INPUT // 2**20} MB")
-    return content
+def is_tei(content: bytes) -> bool:
+    return xml.root_name(_text_of(content[:4096])) == "TEI"
 
 
 def read_paper(content: bytes, file_name: str) -> Paper:

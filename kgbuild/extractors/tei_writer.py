@@ -11,6 +11,10 @@ from kgbuild.paper import Header, Reference
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def is_converted(tei: bytes) -> bool:
+    return b'<application ident="kgbuild"' in tei
+
+
 def written_as_tei(draft: Draft) -> bytes:
     root = etree.Element("TEI")
     front = _add(root, "teiHeader")

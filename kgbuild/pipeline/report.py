@@ -1,34 +1,31 @@
 """What became of each input, and what the graph holds."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from pathlib import Path
 
 from kgbuild.findings import Findings, Kind, Role
 from kgbuild.linking.papers import Reading
-from kgbuild.pipeline.inputs import Input, printable
+from kgbuild.pipeline.inputs import Input, shown_key
+from kgbuild.pipeline.intake import Taken
 from kgbuild.resources import VERSION
 from kgbuild.results import PaperReport, RunResult
 from kgbuild.roadmap.knowledge import Knowledge
 
 
 def paper_reports(
-    inputs: Sequence[Input],
-    failures: Mapping[bytes, str],
-    keys: Sequence[bytes],
-    readings: Sequence[Reading],
-    winners: Sequence[int],
+    taken: Taken, keys: Sequence[bytes], readings: Sequence[Reading], winners: Sequence[int]
 ) -> tuple[PaperReport, ...]:
     """`keys`, `readings` and `winners` run in parallel over all stored inputs."""
-    stored = {key: index for index, key in enumerate(keys)}
+    stored, failures = {key: index for index, key in enumerate(keys)}, taken.failures
     # An input of an earlier run is listed only if it can no longer be read.
-    earlier = sorted(failures.keys() - {one.key for one in inputs})
+    earlier = [Input(key, shown_key(key), "", named=True) for key in sorted(failures.keys() - taken.inputs.keys())]
     reports = []
-    for one in [*inputs, *(Input(Path(os.fsdecode(key)), named=True) for key in earlier)]:
-        file, index = printable(str(one.path)), stored.get(one.key)
+    for one in [*taken.inputs.values(), *earlier]:
+        file, index = one.shown, stored.get(one.key)
+        if one.in_source and index is None and not one.name.lower().endswith(".pdf"):
+            continue  # the source's own entry stands for its parts and pictures
         if index is None or one.key in failures:
             reason = failures[one.key] + ("" if index is None else "; the graph keeps what an earlier run read from it")
             reports.append(
@@ -36,7 +33,7 @@ def paper_reports(
             )
         elif (winner := winners[index]) != index:
             other = readings[winner].file_name
-            other = printable(os.fsdecode(keys[winner])) if other == one.name else other
+            other = shown_key(keys[winner]) if other == one.name else other
             reports.append(PaperReport(file=file, status="duplicate", reason=f"the same paper as {other}"))
         else:
             reports.append(PaperReport(file=file, status="ok", warnings=_warnings(readings[index].findings)))

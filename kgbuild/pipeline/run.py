@@ -11,7 +11,7 @@ from kgbuild.extractors.grobid import Grobid
 from kgbuild.linking.papers import Reading, winners
 from kgbuild.pipeline import report
 from kgbuild.pipeline.corrections import FILE, TEXT, corrections_settings, read_again
-from kgbuild.pipeline.inputs import find_inputs
+from kgbuild.pipeline.inputs import file_of, find_inputs
 from kgbuild.pipeline.intake import Intake
 from kgbuild.pipeline.models import chosen_models, open_models
 from kgbuild.pipeline.outputs import REPORT_FILE, check_is_ours, publish
@@ -65,22 +65,22 @@ def _run(
     edited, warnings = read_again(settings)
     settings = {**settings, **edited}
     corrections = parse(settings.get(TEXT, ""), Path(settings.get(FILE, "")).name)
-    intake = Intake(state, models, Grobid(settings["grobid"]) if settings.get("grobid") else None, workers)
+    intake = Intake(state, settings, models, workers, progress)
     inputs = find_inputs(paths, output)
     if not paths or any(one.path.is_file() for one in inputs):  # a mistyped input changes nothing
         state.remember(settings)
-    failures = intake.take(inputs, progress)
+    taken = intake.take(inputs)
 
     records = intake.current_records()
     if not paths and not records:
-        cause = next(iter(failures.values()), "it holds none")
+        cause = next(iter(taken.failures.values()), "it holds none")
         raise KgbuildError(f"no paper of {output} could be analysed, so its files stay as they were: {cause}")
-    readings = [Reading(one.name, state.findings(one.path), not os.path.exists(one.path)) for one in records]
+    readings = [Reading(one.name, state.findings(one.path), not os.path.exists(file_of(one.path))) for one in records]
     chosen = winners(readings)
     knowledge = Knowledge.of([readings[index] for index in sorted(set(chosen))], corrections)
     result = RunResult(
         output=output,
-        papers=report.paper_reports(inputs, failures, [one.path for one in records], readings, chosen),
+        papers=report.paper_reports(taken, [one.path for one in records], readings, chosen),
         counts=report.counts(knowledge),
         most_used_method=report.most_used_method(knowledge),
         warnings=(*warnings, *knowledge.warnings),
@@ -89,7 +89,7 @@ def _run(
     iris = Iris(settings.get("base_iri", DEFAULT_BASE))
     mapper = Mapper(knowledge, iris, versions)
     writers: dict[str, Callable[[BinaryIO], object]] = {}
-    if not paths or any(one.key not in failures for one in inputs):  # else the graph stays as it was
+    if not paths or taken.inputs.keys() - taken.failures.keys():  # else the graph stays as it was
         writers[EVIDENCE_FILE] = lambda file: write_turtle(mapper.evidence(), iris, file)
         writers[GRAPH_FILE] = lambda file: write_turtle(mapper.graph(), iris, file)
     writers[REPORT_FILE] = lambda file: file.write(report.report_json(result, versions))

@@ -4,7 +4,6 @@ Findings are only a cache. Whenever the models or the code change, they are made
 """
 
 import json
-import os
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
@@ -56,12 +55,12 @@ class State:
         rows = self._database.execute("SELECT path, name, digest, analysis FROM inputs ORDER BY path")
         return [Record(*row) for row in rows]
 
-    def vanished_lookalikes(self, record: Record) -> list[Record]:
-        """Stored inputs of the same name or content that are no longer where they were."""
+    def lookalikes(self, record: Record) -> list[Record]:
+        """Other stored inputs of the same name or content."""
         rows = self._database.execute(
             "SELECT path, name, digest, analysis FROM inputs WHERE name = ? OR digest = ?", (record.name, record.digest)
         )
-        return [Record(*row) for row in rows if row[0] != record.path and not os.path.exists(row[0])]
+        return [Record(*row) for row in rows if row[0] != record.path]
 
     def tei(self, digest: str) -> bytes | None:
         row = self._database.execute("SELECT tei FROM sources WHERE digest = ?", (digest,)).fetchone()
@@ -71,10 +70,18 @@ class State:
         (packed,) = self._database.execute("SELECT findings FROM inputs WHERE path = ?", (path,)).fetchone()
         return _findings_from(json.loads(zlib.decompress(packed)))
 
-    def store(self, record: Record, tei: bytes, findings: Findings) -> None:
+    def findings_like(self, record: Record) -> Findings | None:
+        """Those of the same content and name at another place."""
+        sql = "SELECT path FROM inputs WHERE name = ? AND digest = ? AND analysis = ?"
+        row = self._database.execute(sql, record[1:]).fetchone()
+        return self.findings(row[0]) if row else None
+
+    def store(self, record: Record, tei: bytes | None, findings: Findings) -> None:
+        """`tei` is None where it is stored already."""
         packed = zlib.compress(json.dumps(asdict(findings)).encode())
         with self._database:
-            self._database.execute("REPLACE INTO sources VALUES (?, ?)", (record.digest, zlib.compress(tei)))
+            if tei is not None:
+                self._database.execute("REPLACE INTO sources VALUES (?, ?)", (record.digest, zlib.compress(tei)))
             self._database.execute("REPLACE INTO inputs VALUES (?, ?, ?, ?, ?)", (*record, packed))
 
     def forget(self, path: bytes) -> None:

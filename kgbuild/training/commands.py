@@ -9,8 +9,8 @@ from kgbuild.errors import UsageError
 from kgbuild.extractors.grobid import Grobid
 from kgbuild.ner.crf import CRF
 from kgbuild.ner.tagger import Tagger
-from kgbuild.pipeline.inputs import readable_papers
 from kgbuild.pipeline.models import STAGES, chosen_models, open_models
+from kgbuild.pipeline.reading import readable_papers
 from kgbuild.results import QueryResult
 from kgbuild.training.cards import Card, check_replaceable, install
 from kgbuild.training.corpus import Corpus

@@ -1,0 +1,135 @@
+"""Papers are read in other processes, so that one which crashes or hangs a library costs only itself.
+
+These are plain subprocesses: multiprocessing would run the caller's script again in each.
+"""
+
+import faulthandler
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from kgbuild.errors import KgbuildError, PaperError
+from kgbuild.findings import Findings
+from kgbuild.pipeline.reading import Job, converted, paper_of
+
+if TYPE_CHECKING:
+    from kgbuild.pipeline.analyser import Analyser
+
+SECONDS_PER_PAPER = 120.0
+
+_PROGRAM = "from kgbuild.pipeline.workers import serve; serve()"
+_ATTEMPTS = 2  # a worker may also be killed from outside
+
+
+class Result(NamedTuple):
+    tei: bytes
+    findings: Findings | None  # None where only the conversion was asked for
+
+
+class Reader:
+    """What a worker does with each paper. It loads the models once, when they are first needed."""
+
+    def __init__(self, chosen_models: Mapping[str, str]) -> None:
+        self._chosen = chosen_models
+
+    @cached_property
+    def analyser(self) -> "Analyser":
+        from kgbuild.pipeline.analyser import Analyser
+        from kgbuild.pipeline.models import open_models
+
+        return Analyser(open_models(self._chosen))
+
+    def __call__(self, job: Job, analyse: bool = True) -> Result:
+        try:
+            tei = converted(job)
+            return Result(tei, self.analyser(paper_of(job.input, tei)) if analyse else None)
+        except KgbuildError:
+            raise
+        except Exception as error:  # even a fault of ours costs only this paper
+            raise PaperError(f"internal error ({type(error).__name__}: {error})") from error
+
+
+class Workers:
+    """Gives each thread that calls it a process of its own."""
+
+    def __init__(self, chosen_models: Mapping[str, str]) -> None:
+        self._chosen = dict(chosen_models)
+        self._processes: dict[int, subprocess.Popen[bytes]] = {}
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def __call__(self, job: Job, analyse: bool) -> Result:
+        for _ in range(_ATTEMPTS):
+            process, started = self._process(), time.monotonic()
+            assert process.stdin
+            assert process.stdout
+            try:
+                pickle.dump((self._chosen, SECONDS_PER_PAPER, job, analyse), process.stdin)
+                process.stdin.flush()
+                answer: Result | KgbuildError = pickle.load(process.stdout)
+            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+                _end(process)
+                if time.monotonic() - started >= SECONDS_PER_PAPER:
+                    raise PaperError(f"reading it took more than the limit of {SECONDS_PER_PAPER:g} seconds") from None
+                continue
+            if isinstance(answer, KgbuildError):
+                raise answer
+            return answer
+        raise PaperError(f"the process that read it crashed or was killed (exit status {process.returncode})")
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for process in self._processes.values():
+                _end(process)
+
+    def _process(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._closed:
+                raise PaperError("the run was interrupted")
+            process = self._processes.get(threading.get_ident())
+            if process is None or process.returncode is not None:
+                single = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
+                environment = os.environ | single | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+                command = [sys.executable, "-P", "-c", _PROGRAM]
+                process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+                self._processes[threading.get_ident()] = process
+            return process
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    process.wait()
+    for pipe in filter(None, (process.stdin, process.stdout)):
+        with suppress(OSError):
+            pipe.close()
+
+
+def serve() -> None:
+    """A worker's life. It ends when the run does, also a killed one, because its input then closes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a library prints must not get among the answers
+    reader = None
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), answers, open(os.devnull, "w") as nowhere:
+        while True:
+            chosen, seconds, job, analyse = pickle.load(sys.stdin.buffer)
+            reader = reader or Reader(chosen)
+            # This timer needs nothing of the interpreter, so it also ends a hang inside a C library.
+            faulthandler.dump_traceback_later(seconds, file=nowhere, exit=True)
+            answer: Result | KgbuildError
+            try:
+                answer = reader(job, analyse)
+            except KgbuildError as error:
+                answer = error
+            faulthandler.cancel_dump_traceback_later()
+            pickle.dump(answer, answers)
+            answers.flush()

@@ -1,0 +1,45 @@
+"""Reading in other processes."""
+
+import subprocess
+import sys
+
+import pytest
+from builders import EXAMPLES, dump, statuses
+
+import kgbuild
+from kgbuild.pipeline import intake, workers
+
+# The PDF library is made to misbehave inside the real worker.
+WITH_A_FAULT = """
+import ctypes, os
+from kgbuild.extractors.pdf import reader
+reader.read_pdf = lambda content: {fault}
+from kgbuild.pipeline.workers import serve
+serve()
+"""
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [("os.abort()", "crashed"), ("ctypes.PyDLL(None).sleep(600)", "more than the limit of 1 seconds")],
+)
+def test_a_crash_or_hang_in_a_library_costs_one_paper(papers, tmp_path, monkeypatch, fault, cause):
+    monkeypatch.setattr(workers, "_PROGRAM", WITH_A_FAULT.format(fault=fault))
+    monkeypatch.setattr(workers, "SECONDS_PER_PAPER", 1 if "sleep" in fault else 60)
+    (papers / "bad.pdf").write_bytes(b"%PDF-1.4")
+    result = kgbuild.run(papers, tmp_path / "out", workers=1)
+    assert list(statuses(result).values()) == ["failed", "ok", "ok", "ok", "ok"]
+    assert cause in result.papers[0].reason
+
+
+def test_workers_give_the_same_bytes(example_run, tmp_path, monkeypatch):
+    monkeypatch.setattr(intake, "_FEW", 0)
+    monkeypatch.delattr(workers.Reader, "__call__")  # only the workers can read now
+    assert dump(kgbuild.run(EXAMPLES, tmp_path, workers=2).output) == dump(example_run.output)
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    (tmp_path / "a.md").write_text("# Moths\n\nWe train it using Adam.")
+    (tmp_path / "script.py").write_text("import kgbuild\nprint(kgbuild.run('a.md', 'out').counts['papers'])")
+    done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert done.stdout == "1\n"
