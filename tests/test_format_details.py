@@ -105,7 +105,7 @@ def test_an_html_table_reads_as_a_pipe_table():
 
 def test_markdown_keeps_words_and_drops_code_formulas_and_pictures():
     body = "Rare words are <unk> in BERT$_{base}$ [@lee].\n\n```\nx = 1\n```\n\n$$\ny\n$$\n\n"
-        "![](data:image/png;base64,AA==)"
+    body += "![](data:image/png;base64,AA==)"
     assert texts(read(BODY + body), "introduction")[1:] == ["Rare words are <unk> in BERT base [@lee]."]
 
 

@@ -137,6 +137,8 @@ def _with_table(rows):
         (lambda: tei(f"<div><p>{'[1] ' * 3001}</p></div>").decode(), "3,000 citation marks"),
         (lambda: tei(f"<div>{'<p>a</p>' * 100_001}</div>").decode(), "100,000 paragraphs"),
         (lambda: "All the moths are here. " * 250_000, "5,000,000 characters"),
+        (lambda: MARKDOWN + "\n" + "|a" * 400 + "\n" + "|-" * 400 + "\nb" * 600, "200,000 cells"),
+        (lambda: f"---\na: {'[' * 1001}\n---\n{MARKDOWN}", "1,000 brackets"),
         (lambda: MARKDOWN + "[" * 200_000, "200,000 marks of Markdown"),
     ],
 )

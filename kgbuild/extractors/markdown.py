@@ -20,7 +20,7 @@ from kgbuild.extractors.json_values import string
 from kgbuild.extractors.outline import outlined
 from kgbuild.extractors.paper_size import MOST_PARTS, refuse_past
 from kgbuild.extractors.ruled_tables import with_pipe_tables
-from kgbuild.extractors.spanned_tables import marked_up_rows, parse_html
+from kgbuild.extractors.spanned_tables import MOST_CELLS, marked_up_rows, parse_html
 from kgbuild.extractors.tables import RawRow
 from kgbuild.extractors.xml import Element
 from kgbuild.paper import Source
@@ -35,6 +35,8 @@ _HTML = {*_BLOCKS, "a", "b", "i", "u", "em", "strong", "span", "sup", "sub", "br
 _HTML |= {"thead", "tbody", "tfoot", "tr", "td", "th", "caption", "colgroup", "col", "summary", "embed", "style"}
 _TAG = re.compile(r"</?([A-Za-z][\w-]*+)[^<>]*+>")
 _EMBEDDED = re.compile(r"data:image/[\w.+-]{1,20};base64,[\w+/=]*")
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_NO_NOTE = re.compile(r"(?<!\\)\[\^(?![^\]\s]{1,60}\])")  # the parser would search to the end for each
 _DIVISION = re.compile(r"^:{3,}.*", re.MULTILINE)
 _PANDOC = re.compile(r"\{(?:[#.][A-Za-z]|-\}|(?:width|height|reference-type|style)=)(?:[^{}]{0,300}\})?")
 _PANDOC_CAPTION = re.compile(r"(?:Table)?: ")
@@ -58,7 +60,10 @@ def markdown_draft(text: str) -> Draft:
 def _read(text: str) -> list[Block]:
     text = _PANDOC.sub("", with_pipe_tables(_DIVISION.sub("", text)))
     refuse_past(MOST_MARKUP, sum(map(text.count, "[|*_<$`")), "marks of Markdown")
-    rendered = _parser().render(text)
+    # The parser fills up short rows, so a few bars can stand for many cells.
+    grids = [chunk.split("\n") for chunk in _BLANK_LINE.split(text) if "|" in chunk]
+    refuse_past(MOST_CELLS, sum(len(rows) * max(row.count("|") for row in rows) for rows in grids), "cells in tables")
+    rendered = _parser().render(_NO_NOTE.sub(r"\\[^", text))
     return [block for body in parse_html(rendered) for block in _blocks(body, Role.PARAGRAPH)]
 
 

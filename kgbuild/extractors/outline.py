@@ -75,7 +75,7 @@ def _split(block: Block) -> Iterator[Block]:
 
 def _is_prose(text: str) -> bool:
     small = sum(word.islower() and word.isalpha() and word not in ("and", "of") for word in text.split())
-    return small >= 4 and small > text.count(" ") / 3
+    return small >= (2 if text.endswith(".") else 4) and small > text.count(" ") / 3
 
 
 def _stretches(blocks: Sequence[Block]) -> list[_Stretch]:

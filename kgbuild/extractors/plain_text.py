@@ -93,7 +93,9 @@ class _Page:
     def _title_end(self, at: int) -> int:
         """A second line belongs to the title if the wording runs on."""
         second = self._line(at + 1)
-        runs_on = _OPEN_END.search(self._line(at)) or second[:1].islower() or _OPEN_END.search(second.split(" ")[0])
+        runs_on: object = (
+            _OPEN_END.search(self._line(at)) or second[:1].islower() or _OPEN_END.search(second.split(" ")[0])
+        )
         runs_on = runs_on or re.search(r" (?:for|of|with|in|on|to|via) ", second) or " " not in second
         third = self._line(at + 2)
         above_authors = re.search(r", | and ", third) and not ("@" in third or INSTITUTION.search(third))

@@ -43,7 +43,7 @@ def parse(text: str) -> Element:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         # The JATS DTD declares the xlink and mml prefixes, so a valid article need not.
-        if {entry.type_name for entry in parser.error_log.filter_from_errors()} != {"NS_ERR_UNDEFINED_NAMESPACE"}:  # type: ignore[attr-defined]
+        if {entry.type_name for entry in parser.error_log.filter_from_errors()} != {"NS_ERR_UNDEFINED_NAMESPACE"}:
             raise PaperError(_fault(text, error.msg)) from error
         root = etree.fromstring(content, _parser(recover=True))
     etree.strip_tags(root, etree.Entity)
