@@ -45,7 +45,7 @@ def test_a_table_that_is_only_a_picture_is_reported():
         {"metadata": FIELDS, "grobid_parse": PARSE, "latex_parse": None},
         {"metadata": FIELDS} | PARSE,
         FIELDS | {"latex_parse": PARSE},
-        [FIELDS | PARSE],
+        [FIELDS | PARSE | {"year": 2018.0}],
     ],
 )
 def test_s2orc_layouts_read_alike(document):
@@ -124,6 +124,11 @@ def test_text_with_section_labels():
     paper = read(f"section: title\n{TITLE} *\nsection: abstract\nIn short.\nsection: Results\nAll the moths are here.")
     assert (paper.header.title, texts(paper, "abstract")) == (TITLE, ["In short."])
     assert texts(paper, "experiments") == ["All the moths are here."]
+
+
+def test_a_title_of_two_lines_above_a_list_of_authors():
+    header = read("Counting Moths\nNeeds Wing Nets\nAda Lee,* Bo Kim\nAbstract\nAll the moths are here.").header
+    assert (header.title, header.authors) == ("Counting Moths Needs Wing Nets", ("Ada Lee", "Bo Kim"))
 
 
 def test_axis_labels_do_not_make_text_markdown():

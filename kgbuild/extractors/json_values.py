@@ -13,7 +13,7 @@ Record = dict[str, Any]
 def parse_record(text: str) -> Record:
     """The one object that the text holds."""
     try:
-        value = json.loads(text, strict=False)
+        value = json.loads(text, strict=False, parse_float=_number)
     except RecursionError as error:
         raise PaperError("the JSON is nested deeper than the parser's limit") from error
     except json.JSONDecodeError as error:
@@ -47,3 +47,9 @@ def string(value: object) -> str:
 
 def integer(value: object, default: int) -> int:
     return value if type(value) is int else default
+
+
+def _number(written: str) -> int | float:
+    """pandas writes 2016.0 for 2016."""
+    number = float(written)
+    return int(number) if number.is_integer() else number

@@ -98,7 +98,7 @@ class _Page:
         )
         runs_on = runs_on or re.search(r" (?:for|of|with|in|on|to|via) ", second) or " " not in second
         third = self._line(at + 2)
-        above_authors = re.search(r", | and ", third) and not ("@" in third or INSTITUTION.search(third))
+        above_authors = re.search(r",| and ", third) and not ("@" in third or INSTITUTION.search(third))
         runs_on = runs_on or (above_authors and re.fullmatch(r"(?!.* and )[A-Za-z-]+(?: [A-Za-z-]+){2,}", second))
         return at + 2 if second and runs_on and len(second) < 100 and self._may_be_title(second) else at + 1
 
