@@ -63,6 +63,18 @@ def test_encodings_and_line_ends_change_nothing(source, encoding, line_end):
     assert read_paper(f"\n{text}\n\x1a".replace("\n", line_end).encode(encoding), "paper") == read(text)
 
 
+@pytest.mark.parametrize(
+    ("source", "clean", "saved"),
+    [
+        ("markdown", "# ", "#\xa0"),
+        ("text", "ú", "u\u0301"),
+        ("docling", '"start_col_offset_idx": 1', '"start_col_offset_idx": "1"'),
+    ],
+)
+def test_other_spellings_of_a_character_or_number_change_nothing(source, clean, saved):
+    assert read(SAMPLES[source].replace(clean, saved)) == read(SAMPLES[source])
+
+
 def test_tei_is_returned_as_it_is():
     content = f"<!-- <article> -->{TEI[TEI.index('<TEI') :]}".encode("utf-16")
     assert as_tei(content, "a.md") is content

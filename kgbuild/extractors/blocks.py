@@ -1,6 +1,7 @@
 """A document as a flat run of blocks: what Docling, Markdown and plain text have in common."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -38,7 +39,7 @@ class Block:
 
 
 def tidy(text: str) -> str:
-    return " ".join(text.translate(_LIGATURES).split())
+    return " ".join(unicodedata.normalize("NFC", text).translate(_LIGATURES).split())
 
 
 def prose_or_caption(text: str, otherwise: Role = Role.PARAGRAPH) -> Block:

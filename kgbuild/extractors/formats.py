@@ -70,7 +70,7 @@ def as_tei(content: bytes, file_name: str) -> bytes:
         if len(content) > LARGEST_JSON:
             raise PaperError(f"the JSON is longer than the limit of {LARGEST_JSON // 2**20} MB")
         return written_as_tei(_json_draft(text))
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     if _WEB_PAGE.match(text) or _WEB_PAGE.match(f"<{root}"):
         raise _not_a_paper("a web page, perhaps from a failed download")
     is_markdown = _is_markdown(text, file_name)

@@ -46,6 +46,8 @@ def string(value: object) -> str:
 
 
 def integer(value: object, default: int) -> int:
+    if isinstance(value, str) and value.isdecimal() and len(value) < 10:
+        return int(value)
     return value if type(value) is int else default
 
 
