@@ -134,6 +134,10 @@ def test_encodings_line_ends_and_an_outer_folder_change_nothing(encoding, line_e
         (r"\def\be{\begin{equation}}\def\ee{\end{equation}}", r"By \be x\label{e}\ee \eqref{e}", "By (1)"),
         ("", r"\looseness=-1 \vskip -0.1in A\vspace*{2mm} {\color{red}b} \textcolor[rgb]{0,0,1}{c}", "A b c"),
         ("", r"\IEEEPARstart{T}{he} ``na\"{\i}ve''---Net\cite{x}", 'The "naïve"—Net [1]'),
+        ("", "A\\\\ [1mm] b\\hskip 1em 3D", "A b 3D"),
+        (r"\titleformat{\section}{\bf}{}{}{}\pretocmd{\appendix}{}", r"\section{A}\label{a}In \ref{a}", "In 1"),
+        (r"\patchcmd{\caption}{a}{b}\robustify\cite", "Text", "Text"),
+        (r"\newcommand{\Title}{Net}", r"\Title", "Net"),
         ("", r"\paragraph{Net} is \unknown{kept}", "Net is kept"),
         ("", r"Open { and \end{itemize} $ shut }} on", "Open and shut on"),
     ],
@@ -257,11 +261,12 @@ def test_a_longer_side_document_does_not_win(path, title):
         (r"\def\a{\b}\def\b{\a}\a", "may call itself"),
         (r"\def\a#1{\a{#1#1}}\a{x}", "may call itself"),
         (r"\def\a{x}" + r"\edef\a{\a\a}" * 40, "grows"),
+        (r"\cite[" * 40, "unclosed arguments"),
         ("{" * 100, "nested"),
         (r"\item[" * 2000, "nested"),
         ("x" * limits.MAX_FILE_BYTES, "larger than 5 MB"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_limits(body, cause):
     with pytest.raises(PaperError, match=cause):

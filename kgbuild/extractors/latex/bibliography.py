@@ -43,6 +43,8 @@ class _ItemPrinter(Printer):
         text = super().command(name, given)
         if name == "bibinfo":
             self.fields[source_of(given[1])].append(marks.plain(text))
+        elif name == "showarticletitle":
+            self.fields["title"].append(marks.plain(text))
         return text
 
 
@@ -58,7 +60,7 @@ def listed_works(nodes: list[Node]) -> Iterator[Entry]:
         if titles := printer.fields["title"]:
             work = replace(work, title=titles[-1])
         elif len(blocks) > 1 and not _YEAR.fullmatch(blocks[1].strip("().")):
-            work = replace(work, title=re.sub(r"(, (\w+ )?\d{4}[a-z]?)?[.,]?$", "", blocks[1]))
+            work = replace(work, title=re.sub(r"(, (\w+\.? )?\d{4}[a-z]?)?[.,]?$", "", blocks[1]))
         if year := _LABEL_YEAR.search(source_of(label).replace("{", " ")):
             work = replace(work, year=int(year[1]))
         yield source_of(key).lower(), work

@@ -26,9 +26,10 @@ SILENT = _each(
         "[{[[": "rowcolor cellcolor columncolor",
         "[{{": """rule setlength addtolength setcounter addtocounter settowidth fontsize markboth colorlet Xcline
             icmlaffiliation icmlcorrespondingauthor icmlsetsymbol pgfmathsetmacro inputminted numberwithin""",
-        "*[{{{": "definecolor addcontentsline specialrule rowcolors",
+        "*[{{{": "definecolor addcontentsline specialrule rowcolors crefname Crefname",
         "*{[{[": "newtheorem",
         "{[{": "newcolumntype",
+        "*{{{{": "titlespacing",
     }
 )
 LAST_ARGUMENT = _each(
@@ -58,7 +59,7 @@ STRUCTURE = _each(
         "{{{": "multicolumn",
         "[{[{[{": "multirow",
         "{{": "icmlauthor texorpdfstring",
-        "{": "abstract acmDOI acmYear IEEEauthorblockA url",
+        "{": "abstract acmDOI acmYear IEEEauthorblockA url showarticletitle",
     }
 )
 OTHERS = _each(

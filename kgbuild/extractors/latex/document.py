@@ -39,6 +39,10 @@ class Document(Printer):
         match name:
             case "chapter" | "section" | "subsection" | "subsubsection":
                 return self._heading(name, bool(given[0]), given[-1])
+            case "startofdocument":
+                self._counters = Counters()  # a preamble names \section and \appendix only to restyle them
+                self._has_chapters = False
+                return marks.START
             case "appendix":
                 self._counters.start_appendix()
             case "label":

@@ -74,6 +74,7 @@ class Expander:
             # A subfile has a frame of its own.
             self._documents += 1 if edge == "begin" else -1
             if edge == "begin" and self._documents == 1:
+                yield from "{}{}{}"  # for a command that the preamble names last, without its arguments
                 yield r"\startofdocument"
             elif edge == "end":
                 deque(stream.rest_of_file() if self._documents > 0 else iter(stream.take, ""), 0)

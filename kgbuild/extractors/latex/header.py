@@ -4,6 +4,7 @@ import contextlib
 import datetime
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from kgbuild.extractors.identifiers import clean_doi
 from kgbuild.extractors.latex import marks
@@ -29,12 +30,12 @@ class AuthorPrinter(Printer):
         """Superscripts point to affiliations, and often are all that separates two names."""
         pieces: list[str] = []
         for piece in filter(None, map(self.of_node, nodes)):
-            pieces.append(",," if pieces and pieces[-1].endswith(marks.SCRIPT) else piece)
+            pieces.append(";;" if pieces and pieces[-1].endswith(marks.SCRIPT) else piece)
         return "".join(pieces)
 
     def command(self, name: str, given: list[list[Node]]) -> str:
         if name in ("quad", "hspace", "textsuperscript", "thanks", "footnote", "footnotemark", "inst"):
-            return ","
+            return ";"
         if name == "email":
             return marks.LINE + "@"
         return marks.PERSON if name == "IEEEauthorblockA" else super().command(name, given)
@@ -64,13 +65,13 @@ def _people(printed: str) -> list[str]:
     """Names fill the first line of each block, and further lines only where a list of names runs on."""
     names: list[str] = []
     for block in printed.split(marks.PERSON):
-        lines = filter(None, map(_parts, block.split(marks.LINE)))
-        first = next(lines, [])
-        names += filter(_is_name, first)
-        listing = len(first) > 1
-        for parts in lines:
-            listing = listing and len(parts) > 1 and all(map(_is_name, parts))
-            names += parts if listing else []
+        lines = [line for line in block.split(marks.LINE) if _parts(line)] or [""]
+        names += filter(_is_name, _parts(lines[0]))
+        for before, line in pairwise(lines):
+            runs_on = marks.plain(before).endswith(",") or min(len(_parts(before)), len(_parts(line))) > 1
+            if not runs_on or not all(map(_is_name, _parts(line))):
+                break
+            names += _parts(line)
     return names
 
 

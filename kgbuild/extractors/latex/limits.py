@@ -8,3 +8,4 @@ MAX_EXPANSIONS = 200_000  # uses of macros
 MAX_TOKENS = 1_500_000  # from files and macros together
 MAX_CHARACTERS = 2_000_000  # once macros are expanded
 MAX_REFERENCES = 5_000
+MAX_READS_PER_CHARACTER = 3  # by the parser, which needs about one

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from kgbuild.errors import PaperError
 from kgbuild.extractors.latex.commands import SAME_AS, SIGNATURES, STRUCTURE
-from kgbuild.extractors.latex.limits import MAX_EXPANSIONS, MAX_TOKENS
+from kgbuild.extractors.latex.limits import MAX_EXPANSIONS
 from kgbuild.extractors.latex.tokens import Stream, Tokens
 
 _NEW = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand", r"\newrobustcmd"}
@@ -13,8 +13,10 @@ _XPARSE = {rf"\{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "D
 _ENVIRONMENT = {r"\newenvironment", r"\renewenvironment"}
 DEFINERS = _NEW | _DEF | _XPARSE | _ENVIRONMENT | {r"\let", r"\DeclareMathOperator"}
 # Redefining these changes the looks only, and would hide the structure.
-_FIXED = DEFINERS | {"\\" + name for name in (*STRUCTURE, *SAME_AS, "begin", "end", "input", "xspace", "else", "fi")}
+_FIXED = DEFINERS | {"\\" + name for name in (*STRUCTURE, "begin", "end", "input", "xspace", "else", "fi")}
 _FIXED |= {r"\maketitle", r"\thanks", r"\relax", r"\[", r"\]"}
+# A style's own version of these is layout too, but \name is as often a method's.
+_KNOWN = {"\\" + name for name in (*SIGNATURES, *SAME_AS)} - {r"\name"}
 _PROGRAMMING = {r"\expandafter", r"\futurelet", r"\csname", r"\catcode", r"\loop", r"\afterassignment"}
 
 
@@ -62,10 +64,11 @@ class Macros:
             spelled: Tokens = []
             for token in tokens:
                 macro = self.known.get(token)
-                spelled += macro.body if macro and not macro.parameters else [token]
-                self._uses += bool(macro) and 1 + len(spelled) // 1000
-                if len(spelled) > MAX_TOKENS or self._uses > MAX_EXPANSIONS:
+                meaning = macro.body if macro and not macro.parameters else [token]
+                self._uses += len(meaning) if macro else 0
+                if self._uses > MAX_EXPANSIONS:
                     raise PaperError(f"the LaTeX macro {token} grows without end")
+                spelled += meaning
             tokens = spelled
         return tokens
 
@@ -91,7 +94,7 @@ class Macros:
                 self.known[f"begin {name}"], self.known[f"end {name}"] = macro, closing
             return
         yields = "provide" in definer.lower()
-        taken = name in _FIXED or (yields and name in self.known) or ((yields or in_style) and name[1:] in SIGNATURES)
+        taken = name in _FIXED or (yields and name in self.known) or ((yields or in_style) and name in _KNOWN)
         if macro and name.startswith("\\") and not taken and _can_be_followed(name, macro):
             self.known[name] = macro
 

@@ -73,7 +73,7 @@ class Printer:
                 return marks.SCRIPT + self.text(given[0])
             case "MakeUppercase" | "uppercase":
                 return self.text(given[0]).upper()
-            case "texorpdfstring" | "name" | "email":
+            case "texorpdfstring" | "showarticletitle" | "name" | "email":
                 return self.text(given[0])
             case "bibinfo":
                 return self.text(given[-1])

@@ -17,12 +17,12 @@ _OWN = {
     "tabularnewline": marks.LINE,
     "newline": " ",
     "and": marks.PERSON,
-    "startofdocument": marks.START,
     "%": "%",
     "|": "‖",
     "-": "",
     "today": "",  # the day of compiling says nothing about the paper
     "textasciicircum": "^",
+    "textasciitilde": "~",
     "textless": "<",
     "textgreater": ">",
     "textbar": "|",
@@ -54,7 +54,7 @@ def symbol(name: str) -> str:
         return ""
     if text and text in _SET_APART:
         return f" {text} "
-    return f"{text} " if text == name else text  # an operator, such as \log
+    return f"{text} " if text == name and name.isalpha() else text  # an operator, such as \log
 
 
 def accented(accent: str, letters: str) -> str:

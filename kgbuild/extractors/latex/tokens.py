@@ -19,8 +19,9 @@ _TOKEN = r"""
     (?s:.*?)(?:\\end[ ]?\{(?P=listing)\}|\Z)
   | \\(?:verb\*?|lstinline)(?P<fence>[^\w\s{\[])(?P<verbatim>[^\n]{0,500}?)(?P=fence)
   | (?P<link>\\(?:url|href|path|nolinkurl))\{(?P<address>[^{}\n\#]{1,500}(?:\#[^{}\n\d][^{}\n]{0,200})?)\}
-  | (?P<skip>\\(?:SKIPS)(?![A-Za-z])[ ]?=?[ ]?(?:(?:width|height|depth)?[ ]?LENGTH[ ]?|-?[\d.]{1,12}[ ]?|-)+
-      (?:[ ]?(?:plus|minus)\s?LENGTH)*)
+  | (?P<skip>\\(?:SKIPS)(?![A-Za-z])[ ]?=?[ ]?(?:LENGTH|-?[\d.]{1,12}|-)?
+      (?:\s?(?:plus|minus|width|height|depth)\s?LENGTH)*[ ]?)
+  | (?P<row_end>\\\\)\s{0,80}\[[ ]?(?:LENGTH|-?[\d.]{0,9}\\[a-z]{1,30})[ ]?\]
   | \\[A-Za-z]{6,30}[ ]?=[ ]?LENGTH(?![A-Za-z]) | \\(?:tabcolsep|itemsep|parskip|parindent)[ ]?LENGTH
   | (?P<word>\\[LETTERS]+)[ \t]*(?:\n[ \t]*(?P<word_par>\n\s*)?)?
   | (?P<other>\\(?s:.)|\#[\#1-9]?)
@@ -37,7 +38,7 @@ def tokenize(text: str, at_is_letter: bool = False) -> Tokens:
     position = 0
     while found := _PATTERNS[at_is_letter].match(text, position):
         position = found.end()
-        if token := found["plain"] or found["word"] or found["other"]:
+        if token := found["plain"] or found["word"] or found["row_end"] or found["other"]:
             tokens.append(" " if token[1:].isspace() else token)
             at_is_letter = {r"\makeatletter": True, r"\makeatother": False}.get(token, at_is_letter)
         elif blank := found["blank"]:
@@ -72,7 +73,7 @@ class Stream:
         self._count = 0
 
     def push(self, tokens: Tokens) -> None:
-        self._count += len(tokens)
+        self._count += len(tokens) or 1
         _check_count(self._count)
         self._stack += reversed(tokens)
 

@@ -10,12 +10,26 @@ from pylatexenc.macrospec import EnvironmentSpec, LatexContextDb, MacroSpec, Mac
 
 from kgbuild.errors import PaperError
 from kgbuild.extractors.latex.commands import DISPLAYS, ENVIRONMENTS, SIGNATURES, UNREAD
-from kgbuild.extractors.latex.limits import MAX_CHARACTERS, MAX_NESTING
+from kgbuild.extractors.latex.limits import MAX_CHARACTERS, MAX_NESTING, MAX_READS_PER_CHARACTER
 
 Node = Any  # pylatexenc has no type annotations
 
 _BRACKET_MAY_BE_TEXT = {"\\", "toprule", "midrule", "bottomrule", "rowcolor", "cellcolor", "addlinespace"}
 _DISPLAY_ENDS = {r"\[": r"\]", "$$": "$$"}
+
+
+class _Walker(LatexWalker):  # type: ignore[misc]
+    """pylatexenc reads an unclosed argument again, which takes exponential time where several nest."""
+
+    def __init__(self, source: str) -> None:
+        super().__init__(source, _context(), tolerant_parsing=True)
+        self._reads_left = MAX_READS_PER_CHARACTER * (len(source) + 5000)
+
+    def get_token(self, *arguments: Any, **options: Any) -> Any:
+        self._reads_left -= 1
+        if self._reads_left < 0:
+            raise PaperError("the LaTeX source has too many unclosed arguments")
+        return super().get_token(*arguments, **options)
 
 
 def parse(tokens: Iterable[str]) -> list[Node]:
@@ -27,7 +41,7 @@ def parse(tokens: Iterable[str]) -> list[Node]:
             raise PaperError(f"the LaTeX source is longer than {MAX_CHARACTERS:,} characters with macros expanded")
         pieces.append(piece)
     try:
-        return list(LatexWalker("".join(pieces), _context(), tolerant_parsing=True).get_latex_nodes()[0])
+        return list(_Walker("".join(pieces)).get_latex_nodes()[0])
     except (LatexWalkerError, IndexError, AttributeError, TypeError) as error:  # it trips over some damage
         raise PaperError("the LaTeX source is too damaged to parse") from error
 
