@@ -96,6 +96,23 @@ class Header:
     doi: str | None = None
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class Venue:
+    name: str
+    is_conference: bool  # else a journal
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """What catalogues know of a paper beyond its header."""
+
+    venue: Venue | None = None
+    fields: tuple[str, ...] = ()
+    citation_count: int | None = None
+    mag_id: str | None = None  # digits
+    openalex_id: str | None = None  # W and digits
+
+
 @dataclass(frozen=True, slots=True)
 class Paper:
     header: Header

@@ -9,7 +9,7 @@ from kgbuild.errors import UsageError
 
 DEFAULT_BASE = "https://w3id.org/kgbuild/resource/"
 
-_FOLDERS = ("paper", "author", "method", "dataset", "task", "metric", "entity", "claim", "quote")
+_FOLDERS = ("paper", "author", "venue", "field", "method", "dataset", "task", "metric", "entity", "claim", "quote")
 
 
 class Iris:

@@ -8,10 +8,9 @@ from pyoxigraph import Literal, NamedNode, Triple
 from kgbuild.findings import Kind, Quote, Role
 from kgbuild.linking.claims import Claim, Relation
 from kgbuild.linking.entities import Entity
-from kgbuild.linking.papers import PaperNode
-from kgbuild.names import spelling_key
 from kgbuild.rdf.iris import Iris
-from kgbuild.rdf.vocabulary import PREFIXES, term
+from kgbuild.rdf.papers import paper_triples
+from kgbuild.rdf.vocabulary import PREFIXES, Value, describe, term
 from kgbuild.resources import VERSION
 from kgbuild.roadmap.knowledge import Knowledge
 
@@ -22,8 +21,6 @@ _USES = {
     Kind.METRIC: ":reportsMetric",
     Kind.OTHER: ":used_entities",
 }
-
-_Value = NamedNode | Literal | str | int | None
 
 
 class _Fact(NamedTuple):
@@ -39,12 +36,6 @@ class _Edge(NamedTuple):
     basis: str
 
 
-def _describe(subject: NamedNode, *statements: tuple[str, _Value]) -> Iterator[Triple]:
-    for predicate, value in statements:
-        if value is not None:
-            yield Triple(subject, term(predicate), Literal(value) if isinstance(value, str | int) else value)
-
-
 class Mapper:
     def __init__(self, knowledge: Knowledge, iris: Iris, model_versions: Mapping[str, str]) -> None:
         self._knowledge = knowledge
@@ -58,7 +49,7 @@ class Mapper:
         for triple in self._graph_content():
             count += 1
             yield triple
-        yield from _describe(NamedNode(f"{self._iris.base}graph"), ("void:triples", count + 1))
+        yield from describe(NamedNode(f"{self._iris.base}graph"), ("void:triples", count + 1))
 
     def evidence(self) -> Iterator[Triple]:
         quoted: dict[tuple[int, Quote], NamedNode] = {}
@@ -70,7 +61,7 @@ class Mapper:
                     )
             yield from self._statement(fact, *((":evidence", quoted[quote]) for quote in fact.quotes))
         for (paper, quote), node in quoted.items():
-            yield from _describe(
+            yield from describe(
                 node,
                 ("rdf:type", term(":Evidence")),
                 (":paper", self._papers[paper]),
@@ -79,8 +70,7 @@ class Mapper:
             )
 
     def _graph_content(self) -> Iterator[Triple]:
-        for node, paper in zip(self._papers, self._knowledge.papers, strict=True):
-            yield from self._paper(node, paper)
+        yield from paper_triples(self._knowledge.papers, self._papers, self._iris)
         for entity in self._knowledge.entities:
             yield from self._entity(entity)
         facts = sorted((fact.triple for fact in self._every_fact()), key=lambda t: (str(t.subject), str(t.predicate)))
@@ -89,26 +79,8 @@ class Mapper:
             yield from self._statement(fact, (":paperCount", len(relation.by_paper)), (":basis", basis))
         yield from self._provenance()
 
-    def _paper(self, node: NamedNode, paper: PaperNode) -> Iterator[Triple]:
-        header = paper.findings.header
-        # A name does not identify a person, so each paper has its own author nodes.
-        authors = {self._iris.named("author", f"{paper.id}--{spelling_key(name)}"): name for name in header.authors}
-        yield from _describe(
-            node,
-            ("rdf:type", term("magc:Paper")),
-            ("dcterms:title", header.title),
-            (":year", header.year),
-            ("prism:publicationDate", Literal(header.date, datatype=term("xsd:date")) if header.date else None),
-            ("datacite:doi", header.doi),
-            ("fabio:hasArXivId", header.arxiv_id),
-            (":sourceFile", paper.file_name),
-            *(("dcterms:creator", author) for author in authors),
-        )
-        for author, name in authors.items():
-            yield from _describe(author, ("rdf:type", term("magc:Author")), ("foaf:name", name))
-
     def _entity(self, entity: Entity) -> Iterator[Triple]:
-        yield from _describe(
+        yield from describe(
             self._entities[entity],
             ("rdf:type", term(f":{entity.kind.capitalize()}")),
             ("skos:prefLabel", entity.label),
@@ -118,7 +90,7 @@ class Mapper:
             ("skos:broader", self._entities[family] if (family := self._knowledge.families.get(entity)) else None),
         )
         for kind, merged in sorted({*entity.former_iris, *((entity.kind, one) for one in entity.merged_ids)}):
-            yield from _describe(self._iris.named(kind, merged), ("dcterms:isReplacedBy", self._entities[entity]))
+            yield from describe(self._iris.named(kind, merged), ("dcterms:isReplacedBy", self._entities[entity]))
 
     def _every_fact(self) -> Iterator[_Fact]:
         for claim in self._knowledge.claims:
@@ -149,9 +121,9 @@ class Mapper:
         for arrow in self._knowledge.arrows:
             yield edge(arrow.older, ":evolvesTo", arrow.newer, arrow.relation, arrow.is_extension)
 
-    def _statement(self, fact: _Fact, *more: tuple[str, _Value]) -> Iterator[Triple]:
+    def _statement(self, fact: _Fact, *more: tuple[str, Value]) -> Iterator[Triple]:
         subject, predicate, value = fact.triple
-        return _describe(
+        return describe(
             self._iris.digested("claim", subject.value, predicate.value, value.value),
             ("rdf:type", term("rdf:Statement")),
             ("rdf:subject", subject),
@@ -166,20 +138,20 @@ class Mapper:
         program = self._iris.named("software", f"kgbuild-{VERSION}")
         models = {self._iris.named("model", "-".join(item)): item for item in sorted(self._model_versions.items())}
         build = self._iris.digested("build", program.value, *(model.value for model in models))
-        yield from _describe(
+        yield from describe(
             program, ("rdf:type", term("prov:SoftwareAgent")), ("rdfs:label", "kgbuild"), ("owl:versionInfo", VERSION)
         )
         for model, (stage, version) in models.items():
-            yield from _describe(
+            yield from describe(
                 model, ("rdf:type", term("prov:Entity")), ("rdfs:label", f"{stage} model"), ("owl:versionInfo", version)
             )
-        yield from _describe(
+        yield from describe(
             build,
             ("rdf:type", term("prov:Activity")),
             ("prov:wasAssociatedWith", program),
             *(("prov:used", model) for model in models),
         )
-        yield from _describe(
+        yield from describe(
             NamedNode(f"{self._iris.base}graph"),
             ("rdf:type", term("void:Dataset")),
             ("prov:wasGeneratedBy", build),

@@ -1,16 +1,21 @@
 """Every namespace that the graph uses. ontology/kgbuild.ttl defines the terms of the first."""
 
+from collections.abc import Iterator
 from functools import cache
 
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode, Triple
+
+Value = NamedNode | Literal | str | int | None
 
 PREFIXES = {
     "": "https://w3id.org/kgbuild/ontology#",
+    "cito": "http://purl.org/spar/cito/",
     "datacite": "http://purl.org/spar/datacite/",
     "dcterms": "http://purl.org/dc/terms/",
     "fabio": "http://purl.org/spar/fabio/",
     "foaf": "http://xmlns.com/foaf/0.1/",
     "magc": "https://makg.org/class/",
+    "magp": "https://makg.org/property/",
     "oa": "http://www.w3.org/ns/oa#",
     "owl": "http://www.w3.org/2002/07/owl#",
     "prism": "http://prismstandard.org/namespaces/basic/2.0/",
@@ -27,3 +32,9 @@ PREFIXES = {
 def term(prefixed_name: str) -> NamedNode:
     prefix, _, local = prefixed_name.partition(":")
     return NamedNode(PREFIXES[prefix] + local)
+
+
+def describe(subject: NamedNode, *statements: tuple[str, Value]) -> Iterator[Triple]:
+    for predicate, value in statements:
+        if value is not None:
+            yield Triple(subject, term(predicate), Literal(value) if isinstance(value, str | int) else value)

@@ -1,0 +1,1 @@
+"""What the user's bibliographies and spreadsheets say about the papers. Private."""

@@ -1,0 +1,1 @@
+"""Clients for arXiv and OpenAlex. Private."""
