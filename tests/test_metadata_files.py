@@ -108,6 +108,8 @@ def test_a_file_that_is_no_metadata_is_refused(text, cause):
         (values.year_and_day, "May 3rd, 2019", (2019, "2019-05-03")),
         (values.year_and_day, "2019-02-30", (2019, None)),
         (values.year_and_day, "2,019.00", (2019, None)),
+        (values.year_and_day, "43598", (2019, "2019-05-13")),
+        (values.tidy, "<i>Cafe\u0301</i> x<y", "Café x<y"),
         (values.count, "1.234", 1234),
         (values.count, "-3", None),
         (values.arxiv_number, "704.001", ("0704.0010", None)),

@@ -34,13 +34,13 @@ def summarised(warnings: Sequence[str], name: str, what: str) -> list[str]:
 
 
 def _rows(text: str, name: str) -> Iterator[Row]:
-    if text.startswith(("PK\x03\x04", "%PDF-")) or "\x00" in text[:2000]:
+    if text.startswith(("PK\x03\x04", "%PDF-")) or text.count("\x00", 0, 2000) > 10:
         raise UsageError(f"the metadata {name} is not text; save it as CSV, or export it as BibTeX or RIS")
     text = re.sub(r"\r+\n?", "\n", re.sub("[\ufeff\x1a\x00]", "", text))
     if not text.strip():
         raise UsageError(f"the metadata {name} is empty")
     # Whichever comes first: an abstract may quote the other format.
-    start = re.search(r"(?m)^[^\S\n]*(?:(TY[^\S\n]{1,4}-[^\S\n])|@[A-Za-z]+[^\S\n]*[{(])", text)
+    start = re.search(r"(?m)^[^\S\n]*(?:(TY[^\S\n]{1,4}[-–][^\S\n])|@[A-Za-z]+[^\S\n]*[{(])", text)
     if not start:
         return table_rows(text, name)
     if re.search(r"[,;\t].*[,;\t]", text.partition("\n")[0]) and start.start() and text[0] not in "%@":

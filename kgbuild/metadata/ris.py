@@ -24,7 +24,7 @@ _TAGS = [*_AUTHORS, *_FILES, *(tag for tags in _FACTS.values() for tag in tags)]
 
 def ris_rows(text: str) -> Iterator[Row]:
     # Each record is parsed alone, so that one without its end tag does not swallow the next.
-    text = re.sub(r"(?m)^[^\S\n]*([A-Z][A-Z0-9])[^\S\n]{1,4}-(?:[^\S\n]|$)", r"\1  - ", text)
+    text = re.sub(r"(?m)^[^\S\n]*([A-Z][A-Z0-9])[^\S\n]{1,4}[-–](?:[^\S\n]|$)", r"\1  - ", text)
     before, *records = re.split(r"(?m)^(?=TY  - )", text)
     line = before.count("\n") + 1
     for record in records:

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from contextlib import suppress
 from urllib.parse import unquote
 
@@ -11,6 +12,7 @@ from kgbuild.paper import Venue
 ARXIV_DOI = "10.48550/arxiv."
 
 _NOTHING = re.compile(r"(?i)\W*(n/?a|n\.[ad]|null|none|nan|unknown|tbd)?\W*")
+_MARKUP = re.compile("[\ufeff\u200b]|</?(?:[ibu]|em|su[bp]|scp?|inf|span)(?: (?:class|style)=[^<>]*)?>")  # as in Zotero
 _ARXIV_ID = re.compile(
     r"(?i)(?:arxiv[:. ]*|(?:https?://)?(?:\w+\.)?arxiv\.org/(?:abs|pdf|html)/)?"
     r"(\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v(\d{1,3}))?(?:\.pdf|/| ?\[.*\])?",
@@ -26,13 +28,17 @@ _MEETING_ACRONYM = re.compile(r"(?![JT])[A-Z][a-z]*[A-Z][A-Za-z-]*[A-Z]\W*\d*") 
 
 def tidy(cell: str) -> str:
     """Empty for the ways of writing "no value". Drops the marks by which a spreadsheet keeps a cell as text."""
-    text = " ".join(re.sub(r"[\x00-\x1f\x7f\ufffe\uffff]", " ", re.sub("[\ufeff\u200b]", "", cell)).split())
+    text = " ".join(
+        re.sub(r"[\x00-\x1f\x7f\ufffe\uffff]", " ", _MARKUP.sub("", unicodedata.normalize("NFC", cell))).split()
+    )
     text = re.sub(r"^'(?=[=+@-]|[\d.]+$)", "", re.sub(r'^="(.*)"$', r"\1", text))
     return "" if len(text) < 20 and _NOTHING.fullmatch(text) else text
 
 
 def year_and_day(text: str) -> tuple[int, str | None] | None:
     """No day where it is ambiguous, as in 01/02/2024."""
+    if re.fullmatch(r"[2-6][0-9]{4}", text):  # a spreadsheet's number of the day
+        text = (datetime.date(1899, 12, 30) + datetime.timedelta(int(text))).isoformat()
     bare = re.sub(r"[T ]\d\d?:\d\d.*|(?<=\d)(st|nd|rd|th)\b", "", text)
     days = set()
     for form in () if len(bare) < 8 else _DAY_FORMS:
