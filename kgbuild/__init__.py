@@ -4,14 +4,16 @@ The names in `__all__` are the whole public interface. Every submodule is privat
 """
 
 from kgbuild.api.building import annotate, run
+from kgbuild.api.fetching import fetch
 from kgbuild.api.querying import query, query_text
 from kgbuild.api.training import evaluate, train, train_classifier, train_from_seeds
 from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.resources import VERSION
-from kgbuild.results import PaperReport, QueryResult, RunResult
+from kgbuild.results import FetchResult, PaperReport, QueryResult, RunResult
 
 __version__ = VERSION
 __all__ = [
+    "FetchResult",
     "KgbuildError",
     "PaperReport",
     "QueryResult",
@@ -20,6 +22,7 @@ __all__ = [
     "__version__",
     "annotate",
     "evaluate",
+    "fetch",
     "query",
     "query_text",
     "run",

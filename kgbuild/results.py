@@ -53,3 +53,12 @@ class QueryResult:
     columns: tuple[str, ...]
     rows: tuple[Mapping[str, Value], ...]
     hint: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FetchResult:
+    """`files` are the PDFs asked for that are now on disk; `warnings` say what is missing, and why."""
+
+    files: tuple[Path, ...]
+    metadata: Path
+    warnings: tuple[str, ...] = ()

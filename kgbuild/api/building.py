@@ -16,13 +16,16 @@ def run(
     grobid: str | None = None,
     model: PathLike | Iterable[PathLike] = (),
     corrections: PathLike | None = None,
+    metadata: PathLike | Iterable[PathLike] | None = None,
+    enrich: bool | None = None,
     base_iri: str | None = None,
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> RunResult:
     """Add the papers in `inputs` (files or folders) to the graph in the folder `output`.
 
-    `grobid`, `model`, `corrections` and `base_iri` are as the command's options, and `output` remembers them.
+    `grobid`, `model`, `corrections`, `metadata`, `enrich` and `base_iri` are as the command's options, and `output`
+    remembers them.
     `progress` is called with the number of papers done and their total. An input that cannot be read raises
     nothing: it is listed in the result's `papers`.
     """
@@ -34,6 +37,8 @@ def run(
         grobid=grobid,
         models=several(model),
         corrections=None if corrections is None else os.fspath(corrections),
+        metadata=None if metadata is None else several(metadata),
+        enrich=enrich,
         base_iri=base_iri,
         workers=workers,
         progress=progress or (lambda done, total: None),

@@ -32,6 +32,13 @@ def run(
     corrections: Annotated[
         str | None, typer.Option(metavar="FILE", help="Merges, splits and other corrections; see docs/corrections.md.")
     ] = None,
+    metadata: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Titles, years, venues and ids as BibTeX, RIS, CSV or TSV. Repeatable."),
+    ] = None,
+    enrich: Annotated[
+        bool | None, typer.Option("--enrich/--no-enrich", help="Ask OpenAlex for dates, authors, venues and fields.")
+    ] = None,
     base_iri: Annotated[str | None, typer.Option(metavar="IRI", help="The namespace of papers and entities.")] = None,
     workers: Annotated[
         int | None, typer.Option(metavar="N", help="Papers in hand at once. Default: one per core, at most 8.")
@@ -40,8 +47,8 @@ def run(
 ) -> None:
     """Read papers and write their graph to OUT.
 
-    Running again on the same OUT adds and updates papers. OUT remembers --grobid, --model, --corrections
-    and --base-iri.
+    Running again on the same OUT adds and updates papers. OUT remembers --grobid, --model, --corrections,
+    --metadata, --enrich and --base-iri.
     """
     with reading_progress() as progress:
         result = api.run(
@@ -50,6 +57,8 @@ def run(
             grobid=grobid,
             model=model or (),
             corrections=corrections,
+            metadata=metadata or None,
+            enrich=enrich,
             base_iri=base_iri,
             workers=workers,
             progress=progress,
@@ -66,8 +75,8 @@ def run(
 
 def _show_problems(result: RunResult) -> None:
     problems = [
-        *(f"Warning: {warning}" for warning in result.warnings),
         *(f"Failed: {paper.file}: {paper.reason}" for paper in result.papers if paper.status == "failed"),
+        *(f"Warning: {warning}" for warning in result.warnings),
         *(f"Skipped: {paper.file}: {paper.reason}" for paper in result.papers if paper.status == "skipped"),
         *(f"Warning: {paper.file}: {warning}" for paper in result.papers for warning in paper.warnings),
     ]

@@ -7,6 +7,7 @@ from kgbuild.cantor.decision import ComparisonModel
 from kgbuild.cantor.extensions import ExtensionModel
 from kgbuild.findings import Findings, Link
 from kgbuild.inference.folder import ModelFolder
+from kgbuild.linking.citations import cited_works
 from kgbuild.ner.crf import CRF, CrfNames
 from kgbuild.ner.decision import Named, NameModel
 from kgbuild.ner.stream import Stream
@@ -39,8 +40,9 @@ class Analyser:
         decided, comparisons, extensions = self.in_detail(paper)
         digest = hashlib.sha256("\n".join(passage.text for passage in paper.passages).encode()).hexdigest()
         names = tuple(one.name for one in decided)
+        cited = cited_works(paper.references)
         return Findings(
-            paper.header, digest, names, tuple(comparisons), tuple(extensions), paper.warnings, paper.source
+            paper.header, digest, names, tuple(comparisons), tuple(extensions), paper.warnings, paper.source, cited
         )
 
     def in_detail(self, paper: Paper) -> tuple[list[Decided], list[Link], list[Link]]:

@@ -8,10 +8,12 @@ from typing import BinaryIO
 from kgbuild.corrections.lines import parse
 from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.extractors.grobid import Grobid
-from kgbuild.linking.papers import Reading, winners
+from kgbuild.linking.papers import Reading
+from kgbuild.metadata.catalogue import catalogue
+from kgbuild.metadata.settings import metadata_settings, remembered_metadata
 from kgbuild.pipeline import report
 from kgbuild.pipeline.corrections import FILE, TEXT, corrections_settings, read_again
-from kgbuild.pipeline.inputs import file_of, find_inputs
+from kgbuild.pipeline.inputs import file_of, find_inputs, shown_key
 from kgbuild.pipeline.intake import Intake
 from kgbuild.pipeline.models import chosen_models, open_models
 from kgbuild.pipeline.outputs import REPORT_FILE, check_is_ours, publish
@@ -34,6 +36,8 @@ def run_pipeline(
     grobid: str | None,
     models: Sequence[str],
     corrections: str | None,
+    metadata: Sequence[str] | None,
+    enrich: bool | None,
     base_iri: str | None,
     workers: int | None,
     progress: Progress,
@@ -47,6 +51,10 @@ def run_pipeline(
         changed["grobid"] = grobid and Grobid(grobid).url
     if corrections is not None:
         changed |= corrections_settings(corrections)
+    if metadata is not None:
+        changed |= metadata_settings(metadata)
+    if enrich is not None:
+        changed["enrich"] = "yes" if enrich else ""
     check_is_ours(output)
     if not paths and not (output / STATE_FOLDER).is_dir():
         raise UsageError(f"give papers to read: {output} holds none from an earlier run")
@@ -63,7 +71,8 @@ def _run(
 ) -> RunResult:
     models = open_models(settings)
     edited, warnings = read_again(settings)
-    settings = {**settings, **edited}
+    metadata = remembered_metadata(settings)
+    settings = {**settings, **edited, **metadata.settings}
     corrections = parse(settings.get(TEXT, ""), Path(settings.get(FILE, "")).name)
     intake = Intake(state, settings, models, workers, progress)
     inputs = find_inputs(paths, output)
@@ -75,15 +84,19 @@ def _run(
     if not paths and not records:
         cause = next(iter(taken.failures.values()), "it holds none")
         raise KgbuildError(f"no paper of {output} could be analysed, so its files stay as they were: {cause}")
-    readings = [Reading(one.name, state.findings(one.path), not os.path.exists(file_of(one.path))) for one in records]
-    chosen = winners(readings)
+    readings = [
+        Reading(one.name, state.findings(one.path), not os.path.exists(file_of(one.path)), shown_key(one.path))
+        for one in records
+    ]
+    enrich_in = output / STATE_FOLDER if settings.get("enrich") else None
+    readings, chosen, unmatched = catalogue(readings, metadata.entries, enrich_in)
     knowledge = Knowledge.of([readings[index] for index in sorted(set(chosen))], corrections)
     result = RunResult(
         output=output,
         papers=report.paper_reports(taken, [one.path for one in records], readings, chosen),
         counts=report.counts(knowledge),
         most_used_method=report.most_used_method(knowledge),
-        warnings=(*warnings, *knowledge.warnings),
+        warnings=(*warnings, *knowledge.warnings, *metadata.warnings, *unmatched),
     )
     versions = models.versions
     iris = Iris(settings.get("base_iri", DEFAULT_BASE))
