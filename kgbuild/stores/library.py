@@ -45,6 +45,11 @@ class Query:
         """The quotes are slow to load, and only of shipped queries can it be told that they do without."""
         return not self.is_shipped or ":evidence" in self.text
 
+    @property
+    def needs_service(self) -> bool:
+        """Whether running it asks another server."""
+        return bool(re.search(r"(?i)(?<![\w:?$])SERVICE\b", re.sub(_OPAQUE, " ", self.text, flags=re.DOTALL)))
+
     def bound(self, values: Mapping[str, str]) -> str:
         """The text with a string literal in place of each parameter."""
         accepted = self.parameters or {name: False for name in _VARIABLE.findall(self.text) if name}

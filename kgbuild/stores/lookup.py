@@ -1,0 +1,92 @@
+"""From a name to the nodes that bear it.
+
+A shipped query finds a name by comparing every label, which any store can do, but slowly, and planners then take the
+few matches for millions. So the nodes are looked up first and written into the query.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+from pyoxigraph import NamedNode
+
+from kgbuild.results import QueryResult
+from kgbuild.stores.library import Query
+from kgbuild.stores.store import Store
+
+_COMPARISON = re.compile(
+    r"(?P<node>\?\w+) skos:prefLabel\|skos:altLabel \?\w+ \.\s+FILTER \(REPLACE.*LCASE\(\$(?P<parameter>\w+)\).*"
+)
+_LABELLED = """
+SELECT ?thing ?label WHERE {{
+  {{ ?thing skos:prefLabel ?label }} UNION {{ ?thing skos:altLabel ?label }}
+  FILTER REGEX(?label, "{pattern}", "i")
+}}"""
+_GAP = "[^a-z0-9]*"
+_NAMES_IN_A_PATTERN = 50
+_LETTERS_IN_A_PATTERN = 12
+
+
+@dataclass(frozen=True)
+class Label:
+    thing: str
+    text: str
+
+
+def as_matched(name: str) -> str:
+    """What the named queries compare."""
+    return re.sub("[ _‐–—-]", "", name.lower())
+
+
+def nodes_named(store: Store, names: Iterable[str]) -> dict[str, list[str]]:
+    """The IRIs for each name, in one pass over the labels for many names."""
+    keys = {name: as_matched(name) for name in names}
+    patterns = sorted({_pattern(key) for key in keys.values()})
+    found: dict[str, set[str]] = {}
+    for start in range(0, len(patterns), _NAMES_IN_A_PATTERN):
+        for label in _labels(store, f"^{_GAP}({'|'.join(patterns[start : start + _NAMES_IN_A_PATTERN])})"):
+            found.setdefault(as_matched(label.text), set()).add(label.thing)
+    return {name: sorted(found.get(key, ())) for name, key in keys.items()}
+
+
+def similar_names(store: Store, name: str, also: Iterable[str] = ()) -> list[str]:
+    """Labels with the name's first or last letters, and names in `also`, that are spelt much like it."""
+    letters = _plain_letters(as_matched(name))
+    ends = f"^{_GAP}{_GAP.join(letters[:2])}|{_GAP.join(letters[-2:])}{_GAP}$"
+    texts = sorted({*also, *(label.text for label in _labels(store, ends) if letters)}, reverse=True)
+    labels = {as_matched(text): text for text in texts}
+    return [labels[key] for key in get_close_matches(as_matched(name), labels, 3)]
+
+
+def values_clause(variable: str, nodes: Iterable[str]) -> str:
+    # Not every store takes an empty list.
+    return f"VALUES {variable} {{ {' '.join(str(NamedNode(node)) for node in nodes) or '<urn:x:nothing>'} }}"
+
+
+def answer(store: Store, query: Query, values: Mapping[str, str]) -> QueryResult:
+    """The rows that `query.bound(values)` gives, but sooner."""
+    sparql = query.bound(values)
+    names = {found["parameter"]: values.get(found["parameter"], "") for found in _COMPARISON.finditer(query.text)}
+    if query.is_shipped and names:
+        nodes = nodes_named(store, filter(None, names.values()))
+        text = _COMPARISON.sub(
+            lambda found: values_clause(found["node"], nodes.get(names[found["parameter"]], ())), query.text
+        )
+        sparql = replace(query, text=text).bound(values)
+    return store.query(sparql)
+
+
+def _labels(store: Store, pattern: str) -> list[Label]:
+    return [Label(str(row["thing"]), str(row["label"])) for row in store.query(_LABELLED.format(pattern=pattern)).rows]
+
+
+def _pattern(key: str) -> str:
+    """Matches at least the labels with this key. Stores agree on regular expressions only for ASCII."""
+    letters = _plain_letters(key)
+    start = "".join(letter + _GAP for letter in letters[:_LETTERS_IN_A_PATTERN])
+    return start if len(letters) > _LETTERS_IN_A_PATTERN else start + "$"
+
+
+def _plain_letters(key: str) -> list[str]:
+    return re.findall("[a-z0-9]", key.replace("i̇", ""))  # the lower case of İ, which does not match i
