@@ -8,10 +8,12 @@ from kgbuild.api.arguments import PathLike
 from kgbuild.results import QueryResult
 
 
-def query(source: PathLike, query: PathLike, params: Mapping[str, str] | None = None) -> QueryResult:
-    """Ask the graph in the folder `source` a named query, a query file or SPARQL text.
+def query(
+    source: PathLike, query: PathLike, params: Mapping[str, str] | None = None, *, graph: str | None = None
+) -> QueryResult:
+    """Ask an output folder or a SPARQL endpoint a named query, a query file or SPARQL text.
 
-    Each of `params` replaces `$name` in the query as a string literal.
+    Each of `params` replaces `$name` in the query as a string literal. `graph` names a graph at the endpoint.
     """
     from kgbuild.stores.hints import why_no_rows
     from kgbuild.stores.library import find_query
@@ -19,7 +21,7 @@ def query(source: PathLike, query: PathLike, params: Mapping[str, str] | None = 
 
     found = find_query(os.fspath(query))
     sparql = found.bound(params or {})
-    store = open_store(os.fspath(source), evidence=found.needs_evidence)
+    store = open_store(os.fspath(source), graph, evidence=found.needs_evidence)
     result = store.query(sparql)
     return (
         replace(result, hint=why_no_rows(store, found, params or {}))
@@ -28,8 +30,9 @@ def query(source: PathLike, query: PathLike, params: Mapping[str, str] | None = 
     )
 
 
-def query_text(query: PathLike, params: Mapping[str, str] | None = None) -> str:
+def query_text(query: PathLike, params: Mapping[str, str] | None = None, *, graph: str | None = None) -> str:
     """The SPARQL that `query()` would run, complete enough for any store."""
+    from kgbuild.stores.clauses import with_graph
     from kgbuild.stores.library import find_query, with_prefixes
 
-    return with_prefixes(find_query(os.fspath(query)).bound(params or {}))
+    return with_prefixes(with_graph(find_query(os.fspath(query)).bound(params or {}), graph))

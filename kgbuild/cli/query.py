@@ -7,7 +7,7 @@ import typer
 
 from kgbuild.api import querying as api
 from kgbuild.cli.formats import Format, show
-from kgbuild.cli.options import assignments
+from kgbuild.cli.options import GraphOption, assignments
 from kgbuild.cli.terminal import say
 from kgbuild.errors import UsageError
 from kgbuild.results import QueryResult
@@ -16,11 +16,15 @@ _TABLE_ROWS = 50
 
 
 def query(
-    source: Annotated[str | None, typer.Argument(metavar="SOURCE", help="The output folder of a run.")] = None,
+    source: Annotated[
+        str | None,
+        typer.Argument(metavar="SOURCE", help="The output folder of a run, or the URL of a SPARQL endpoint."),
+    ] = None,
     query: Annotated[str | None, typer.Argument(metavar="QUERY", help="A name from --list, a file, or SPARQL.")] = None,
     param: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A value for $NAME in the query. Repeatable.")
     ] = None,
+    graph: GraphOption = None,
     output_format: Annotated[
         Format, typer.Option("--format", help="How to print the rows.", case_sensitive=False)
     ] = Format.TABLE,
@@ -40,11 +44,11 @@ def query(
     if list_names:
         show(_catalogue(), output_format)
     elif print_query and (given := query or source):
-        print(api.query_text(given, values).rstrip())
+        print(api.query_text(given, values, graph=graph).rstrip())
     elif source is None or query is None:
         raise UsageError("give SOURCE and QUERY, as in `kgbuild query out top-methods`; --list shows the named queries")
     else:
-        result = api.query(source, query, values)
+        result = api.query(source, query, values, graph=graph)
         if limit is None:
             limit = _TABLE_ROWS if output_format is Format.TABLE else 0
         show(replace(result, rows=result.rows[: limit or None]), output_format)

@@ -5,7 +5,8 @@ from pathlib import Path
 import networkx
 import rdflib
 
-from kgbuild.stores.embedded import EmbeddedStore, graph_files
+from kgbuild.stores.embedded import EmbeddedStore
+from kgbuild.stores.files import graph_files
 
 _ARROWS = """
 SELECT * WHERE {

@@ -9,6 +9,11 @@ from kgbuild.stores.store import Store
 
 def open_store(source: str, graph: str | None = None, *, evidence: bool = False) -> Store:
     """`graph` names a graph at an endpoint. `evidence` says that the quotes will be asked for."""
-    if graph or source.startswith(("http://", "https://")):
-        raise UsageError("this version queries output folders only; --print gives a query to paste into a store")
+    if source.lower().startswith(("http://", "https://")):
+        from kgbuild.stores.connection import Connection, checked_url
+        from kgbuild.stores.remote import RemoteStore
+
+        return RemoteStore(checked_url(source), graph, Connection())
+    if graph is not None:
+        raise UsageError(f"--graph names a graph at a SPARQL endpoint, and {source} is not a URL")
     return EmbeddedStore(Path(source), evidence)
