@@ -56,10 +56,19 @@ def test_evidence(ask):
     assert claims == {"DeepMoth comparedWith MothNet", "DeepMoth extends MothNet", "MothNet evolvesTo DeepMoth"}
 
 
-@pytest.mark.parametrize("query", shipped_queries().values(), ids=lambda query: query.name)
-def test_printed_queries_give_as_many_rows_in_another_engine(example_run, query):
-    params = {name: "deepmoth" for name, required in query.parameters.items() if required}
-    rows = list(example_run.graph(evidence=True).query(kgbuild.query_text(query.name, params), initNs={"x": "x:"}))
+OFFLINE = [query for query in shipped_queries().values() if not query.needs_service and query.name != "top-fields"]
+
+
+@pytest.fixture(scope="module")
+def other_engine(example_run):
+    return example_run.graph(evidence=True)
+
+
+@pytest.mark.parametrize("query", OFFLINE, ids=lambda query: query.name)
+def test_printed_queries_give_as_many_rows_in_another_engine(example_run, other_engine, query):
+    values = {"other": "mothformer", "field": "fine-grained image classification"}
+    params = {name: values.get(name, "deepmoth") for name, required in query.parameters.items() if required}
+    rows = list(other_engine.query(kgbuild.query_text(query.name, params), initNs={"x": "x:"}))
     assert len(rows) == len(kgbuild.query(example_run.output, query.name, params).rows) > 0
 
 

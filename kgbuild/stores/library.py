@@ -61,7 +61,8 @@ class Query:
                 raise UsageError(f"{self.name} needs --param {name}=VALUE: {meaning}")
         texts = dict.fromkeys(self.parameters, "") | dict(values)
         literals = {name: _literal(text) for name, text in texts.items()}
-        return _VARIABLE.sub(lambda found: literals.get(found[1], found[0]), self.text)
+        undeclared = _PARAMETER.sub(r"# \1: \3", self.text)  # so that the result can be run as a query of its own
+        return _VARIABLE.sub(lambda found: literals.get(found[1], found[0]), undeclared)
 
 
 def _literal(text: str) -> str:

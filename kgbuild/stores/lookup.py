@@ -16,7 +16,7 @@ from kgbuild.stores.library import Query
 from kgbuild.stores.store import Store
 
 _COMPARISON = re.compile(
-    r"(?P<node>\?\w+) skos:prefLabel\|skos:altLabel \?\w+ \.\s+FILTER \(REPLACE.*LCASE\(\$(?P<parameter>\w+)\).*"
+    r"(?P<node>\?\w+) skos:prefLabel\|skos:altLabel \?\w+ \.\s+FILTER \(REPLACE[^$]*\$(?P<parameter>\w+).*"
 )
 _LABELLED = """
 SELECT ?thing ?label WHERE {{
@@ -60,8 +60,8 @@ def similar_names(store: Store, name: str, also: Iterable[str] = ()) -> list[str
 
 
 def values_clause(variable: str, nodes: Iterable[str]) -> str:
-    # Not every store takes an empty list.
-    return f"VALUES {variable} {{ {' '.join(str(NamedNode(node)) for node in nodes) or '<urn:x:nothing>'} }}"
+    # Virtuoso fails on a list of fewer than two.
+    return f"VALUES {variable} {{ {' '.join(str(NamedNode(node)) for node in nodes)} <urn:x:nothing> }}"
 
 
 def answer(store: Store, query: Query, values: Mapping[str, str]) -> QueryResult:

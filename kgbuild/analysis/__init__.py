@@ -1,0 +1,1 @@
+"""Trends, impact and recommendations, computed from a finished graph. Private."""
