@@ -5,6 +5,7 @@ import textwrap
 import warnings
 from collections.abc import Sequence
 from itertools import cycle, pairwise
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -16,7 +17,7 @@ from kgbuild.analysis.trends import ENOUGH_PAPERS, Point, Trend
 
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")  # safe for colour blindness
 _MARKERS = "osD^v"
-_SETTINGS = {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none", "svg.hashsalt": "kgbuild"}
+_SETTINGS: Any = {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none", "svg.hashsalt": "kgbuild"}
 _WORDS = {
     "mentions": ("Use against mention", "Share of the papers mentioning it that use it"),
     "field": ("Use over time", "Share of papers that use it"),

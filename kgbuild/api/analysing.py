@@ -46,7 +46,7 @@ def trends(
             raise KgbuildError(f"{os.fspath(output)} was not written. {hint}")
         with writing_to(output):
             Path(output).write_bytes(chart(found, study, field, picture_format))
-    rows = [
+    rows: list[Sequence[Value]] = [
         (trend.thing.label, one.year, one.using, one.out_of, *_rounded(one.share, *one.interval), one.is_too_few)
         for trend in found
         for one in trend.points
@@ -72,7 +72,7 @@ def impact(
     corpus, asked = _corpus(source, graph), several(names)
     cited = citations_of(corpus, citations)
     origin = cited.source if cited.counts else None
-    rows = [
+    rows: list[Sequence[Value]] = [
         (
             *(one.thing.label, one.thing.kind, one.h_index, one.papers, one.citations, origin),
             *((one.credit.title, one.credit.year, "; ".join(one.credit.authors) or None) if one.credit else [None] * 3),
@@ -128,7 +128,7 @@ def recommend(
         hint = f"There are no papers {neighbours.description}."
     if neighbours.weights:
         hint = f"The papers {neighbours.description} have no other datasets or baselines."
-    rows = [
+    rows: list[Sequence[Value]] = [
         (one.kind, one.thing.label, *_rounded(one.score), len(one.papers), reason(likeness, neighbours, one))
         for one in suggestions(likeness, neighbours, limit)
     ]
