@@ -11,6 +11,7 @@ from difflib import get_close_matches
 
 from pyoxigraph import NamedNode
 
+from kgbuild.errors import KgbuildError
 from kgbuild.results import QueryResult
 from kgbuild.stores.library import Query
 from kgbuild.stores.store import Store
@@ -60,8 +61,8 @@ def similar_names(store: Store, name: str, also: Iterable[str] = ()) -> list[str
 
 
 def values_clause(variable: str, nodes: Iterable[str]) -> str:
-    # Virtuoso fails on a list of fewer than two.
-    return f"VALUES {variable} {{ {' '.join(str(NamedNode(node)) for node in nodes)} <urn:x:nothing> }}"
+    iris = [*nodes, "urn:x:nothing"]  # Virtuoso fails on a list of fewer than two
+    return f"VALUES {variable} {{ {' '.join(map(_written, iris))} }}"
 
 
 def answer(store: Store, query: Query, values: Mapping[str, str]) -> QueryResult:
@@ -75,6 +76,13 @@ def answer(store: Store, query: Query, values: Mapping[str, str]) -> QueryResult
         )
         sparql = replace(query, text=text).bound(values)
     return store.query(sparql)
+
+
+def _written(iri: str) -> str:
+    try:
+        return str(NamedNode(iri))
+    except ValueError as error:
+        raise KgbuildError(f"the store holds the invalid IRI {iri}; load the graph with `kgbuild load`") from error
 
 
 def _labels(store: Store, pattern: str) -> list[Label]:
