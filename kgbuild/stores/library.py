@@ -45,6 +45,11 @@ class Query:
         """The quotes are slow to load, and only of shipped queries can it be told that they do without."""
         return not self.is_shipped or ":evidence" in self.text
 
+    @property
+    def needs_service(self) -> bool:
+        """Whether running it asks another server."""
+        return bool(re.search(r"(?i)(?<![\w:?$])SERVICE\b", re.sub(_OPAQUE, " ", self.text, flags=re.DOTALL)))
+
     def bound(self, values: Mapping[str, str]) -> str:
         """The text with a string literal in place of each parameter."""
         accepted = self.parameters or {name: False for name in _VARIABLE.findall(self.text) if name}
@@ -56,7 +61,8 @@ class Query:
                 raise UsageError(f"{self.name} needs --param {name}=VALUE: {meaning}")
         texts = dict.fromkeys(self.parameters, "") | dict(values)
         literals = {name: _literal(text) for name, text in texts.items()}
-        return _VARIABLE.sub(lambda found: literals.get(found[1], found[0]), self.text)
+        undeclared = _PARAMETER.sub(r"# \1: \3", self.text)  # so that the result can be run as a query of its own
+        return _VARIABLE.sub(lambda found: literals.get(found[1], found[0]), undeclared)
 
 
 def _literal(text: str) -> str:
