@@ -3,9 +3,12 @@
 The names in `__all__` are the whole public interface. Every submodule is private.
 """
 
+# A subpackage takes its name here when it is first imported, so it must come before the function of that name.
+import kgbuild.roadmap  # noqa: F401
 from kgbuild.api.building import annotate, run
 from kgbuild.api.fetching import fetch
 from kgbuild.api.querying import query, query_text
+from kgbuild.api.roadmaps import roadmap
 from kgbuild.api.training import evaluate, train, train_classifier, train_from_seeds
 from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.resources import VERSION
@@ -25,6 +28,7 @@ __all__ = [
     "fetch",
     "query",
     "query_text",
+    "roadmap",
     "run",
     "train",
     "train_classifier",

@@ -48,6 +48,7 @@ class Name:
     quotes: tuple[Quote, ...]
     cited_author: str | None = None  # the last word of that reference's first surname, in lower case
     own_type: str | None = None  # the user's word for a Kind.OTHER
+    mentions: int = 1
 
 
 @dataclass(frozen=True, slots=True)

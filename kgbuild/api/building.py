@@ -18,16 +18,16 @@ def run(
     corrections: PathLike | None = None,
     metadata: PathLike | Iterable[PathLike] | None = None,
     enrich: bool | None = None,
+    dating: str | None = None,
     base_iri: str | None = None,
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> RunResult:
     """Add the papers in `inputs` (files or folders) to the graph in the folder `output`.
 
-    `grobid`, `model`, `corrections`, `metadata`, `enrich` and `base_iri` are as the command's options, and `output`
-    remembers them.
-    `progress` is called with the number of papers done and their total. An input that cannot be read raises
-    nothing: it is listed in the result's `papers`.
+    `grobid`, `model`, `corrections`, `metadata`, `enrich`, `dating` and `base_iri` are as the command's options, and
+    `output` remembers them. `progress` is called with the number of papers done and their total. An input that
+    cannot be read raises nothing: it is listed in the result's `papers`.
     """
     from kgbuild.pipeline.run import run_pipeline
 
@@ -39,6 +39,7 @@ def run(
         corrections=None if corrections is None else os.fspath(corrections),
         metadata=None if metadata is None else several(metadata),
         enrich=enrich,
+        dating=dating,
         base_iri=base_iri,
         workers=workers,
         progress=progress or (lambda done, total: None),

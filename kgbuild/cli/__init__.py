@@ -10,6 +10,7 @@ from kgbuild.cli.annotate import annotate
 from kgbuild.cli.evaluate import evaluate
 from kgbuild.cli.fetch import fetch
 from kgbuild.cli.query import query
+from kgbuild.cli.roadmap import roadmap
 from kgbuild.cli.run import run
 from kgbuild.cli.terminal import say
 from kgbuild.cli.train import train
@@ -17,7 +18,7 @@ from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.resources import VERSION
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (run, fetch, query, annotate, train, evaluate):
+for command in (run, fetch, query, roadmap, annotate, train, evaluate):
     app.command()(command)
 
 

@@ -23,7 +23,8 @@ def run(
         list[Path] | None,
         typer.Argument(
             metavar="INPUT...",
-            help="GROBID TEI files, PDFs, or folders of them. With none, the graph of OUT's papers is written again.",
+            help="Papers (PDF, TEI, JATS, LaTeX, JSON, Markdown, text), folders or archives. "
+            "With none, the graph of OUT's papers is written again.",
             readable=False,
         ),
     ] = None,
@@ -39,6 +40,10 @@ def run(
     enrich: Annotated[
         bool | None, typer.Option("--enrich/--no-enrich", help="Ask OpenAlex for dates, authors, venues and fields.")
     ] = None,
+    dating: Annotated[
+        str | None,
+        typer.Option(metavar="RULE", help="'origin' (the default), or 'published': first appearance, then frequency."),
+    ] = None,
     base_iri: Annotated[str | None, typer.Option(metavar="IRI", help="The namespace of papers and entities.")] = None,
     workers: Annotated[
         int | None, typer.Option(metavar="N", help="Papers in hand at once. Default: one per core, at most 8.")
@@ -48,7 +53,7 @@ def run(
     """Read papers and write their graph to OUT.
 
     Running again on the same OUT adds and updates papers. OUT remembers --grobid, --model, --corrections,
-    --metadata, --enrich and --base-iri.
+    --metadata, --enrich, --dating and --base-iri.
     """
     with reading_progress() as progress:
         result = api.run(
@@ -59,6 +64,7 @@ def run(
             corrections=corrections,
             metadata=metadata or None,
             enrich=enrich,
+            dating=dating,
             base_iri=base_iri,
             workers=workers,
             progress=progress,

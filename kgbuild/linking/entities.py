@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kgbuild.findings import Kind
-from kgbuild.linking.origins import apart_by_origin, joined_by_origin, origin, with_mended_years
+from kgbuild.linking.origins import apart_by_origin, joined_by_origin, joined_by_shortening, origin, with_mended_years
 from kgbuild.linking.papers import PaperNode
 from kgbuild.linking.senses import Use, things
 from kgbuild.linking.years import Basis, Dating, dating, introducers
@@ -82,8 +82,11 @@ def _surnames(paper: PaperNode) -> tuple[str, ...]:
 
 def _things(uses: Sequence[Use]) -> list[tuple[Kind, list[Use]]]:
     groups = [(kind, part) for kind, group in things(with_mended_years(uses)) for part in apart_by_origin(group)]
-    datasets = joined_by_origin([group for kind, group in groups if kind is Kind.DATASET])
-    return [one for one in groups if one[0] is not Kind.DATASET] + [(Kind.DATASET, group) for group in datasets]
+    joiners = {Kind.METHOD: joined_by_shortening, Kind.DATASET: joined_by_origin}
+    by_kind = {kind: [group for its_kind, group in groups if its_kind is kind] for kind in Kind}
+    return [
+        (kind, group) for kind, some in by_kind.items() for group in (joiners[kind](some) if kind in joiners else some)
+    ]
 
 
 def _identify(kind: Kind, uses: Sequence[Use], taken: set[tuple[Kind, str]]) -> tuple[str, str]:

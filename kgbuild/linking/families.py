@@ -3,9 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from kgbuild.findings import Kind
 from kgbuild.linking.entities import Entity
+from kgbuild.linking.years import Basis
 from kgbuild.names import spelling_key
 
 # One digit (GPT-2), "v3" and a year are versions, which are methods of their own.
@@ -57,3 +59,16 @@ def _variants(entities: Sequence[Entity]) -> dict[str, list[tuple[Entity, str]]]
         if entity.kind is Kind.METHOD and entity.uses and (found := _VARIANT.fullmatch(entity.label)):
             variants[spelling_key(found["family"])].append((entity, found["family"]))
     return variants
+
+
+def dated_by_family(entities: Sequence[Entity]) -> list[Entity]:
+    """Few papers cite a work for a size variant, so its family's year is the surer."""
+    family_of = families(entities)
+
+    def dated(one: Entity) -> Entity:
+        year = family_of[one].dating if one in family_of else None
+        if not year or year.basis is Basis.FIRST_SEEN or (one.dating and one.dating.basis is Basis.INTRODUCED):
+            return one
+        return replace(one, dating=year._replace(basis=Basis.CITED))
+
+    return list(map(dated, entities))

@@ -9,7 +9,7 @@ from kgbuild.findings import Role
 from kgbuild.linking.long_forms import same_long_form
 from kgbuild.linking.senses import Use
 from kgbuild.linking.years import introducers
-from kgbuild.names import name_key
+from kgbuild.names import name_key, shortens
 
 _SURE = 0.8  # of a claim to introduce a name that is already taken
 _YEARS_TO_A_JOURNAL = 3  # two versions of one work can lie this far apart
@@ -25,7 +25,11 @@ def origin(uses: Sequence[Use]) -> tuple[str, int] | None:
 
 
 def with_mended_years(uses: Sequence[Use]) -> list[Use]:
-    """GROBID reads the page list after a reference ("NIPS, 2017. 5") as its year, 2005. Other papers mend it."""
+    """GROBID reads the page list after a reference ("NIPS, 2017. 5") as its year, 2005. Other papers mend it.
+
+    It also reads the start of an arXiv id as the year, 1906.
+    """
+    uses = [_cited_in(use, 2019) if 1900 < (use.name.cited_year or 0) <= 1912 else use for use in uses]
     years: dict[tuple[str, str | None], Counter[int]] = defaultdict(Counter)
     for use in uses:
         if _coins(use) and use.paper_year:
@@ -37,8 +41,12 @@ def with_mended_years(uses: Sequence[Use]) -> list[Use]:
     for use in uses:
         cited, year = use.name.cited_year or 0, usual.get((use.key, use.name.cited_author), 0)
         is_a_page = 2000 < cited < min(year - _YEARS_TO_A_JOURNAL, 2016) and year <= (use.paper_year or year) + 1
-        mended.append(use._replace(name=replace(use.name, cited_year=year)) if is_a_page else use)
+        mended.append(_cited_in(use, year) if is_a_page else use)
     return mended
+
+
+def _cited_in(use: Use, year: int) -> Use:
+    return use._replace(name=replace(use.name, cited_year=year))
 
 
 def apart_by_origin(uses: list[Use]) -> Iterator[list[Use]]:
@@ -89,3 +97,35 @@ def joined_by_origin(groups: Sequence[list[Use]]) -> list[list[Use]]:
                 absorbed.add(id(group))
                 break
     return [group for group in groups if id(group) not in absorbed]
+
+
+def joined_by_shortening(groups: Sequence[list[Use]]) -> list[list[Use]]:
+    """ProGAN is Progressive GAN, provided that papers cite the same work for both and none runs the two side by side."""
+    by_work = defaultdict(list)
+    for group in groups:
+        if work := origin(group):
+            by_work[work[0]].append(
+                (work[1], Counter(use.name.spellings[0] for use in group).most_common(1)[0][0], group)
+            )
+    absorbed = set()
+    for of_author in by_work.values():
+        by_start = defaultdict(list)
+        for one in of_author:
+            by_start[one[1][0].lower()].append(one)
+        for year, short, group in of_author:
+            for other_year, long, other in by_start[short[0].lower()]:
+                if (
+                    abs(year - other_year) <= 1
+                    and id(other) not in absorbed
+                    and shortens(short, long)
+                    and not _meet(group, other)
+                ):
+                    other[:] = sorted(other + group, key=lambda use: use[:2])
+                    absorbed.add(id(group))
+                    break
+    return [group for group in groups if id(group) not in absorbed]
+
+
+def _meet(first: Sequence[Use], second: Sequence[Use]) -> bool:
+    running = [{use.paper for use in uses if use.name.role is not Role.MENTIONED} for uses in (first, second)]
+    return not running[0].isdisjoint(running[1])

@@ -56,6 +56,15 @@ class _Sense:
         years = Counter(filter(None, (use.origin_year for use in self.defining)))
         return min(years, key=lambda year: (-years[year], year), default=None)
 
+    @property
+    def origin_author(self) -> str | None:
+        own = (
+            use.authors[0] if use.authors and use.name.role is Role.INTRODUCED else use.name.cited_author
+            for use in self.defining
+        )
+        authors = Counter(filter(None, own))
+        return min(authors, key=lambda author: (-authors[author], author), default=None)
+
     def is_worded_again_by(self, other: "_Sense") -> bool:
         if same_long_form(self.long_form, other.long_form):
             return True
@@ -71,6 +80,7 @@ class _Meaning(NamedTuple):
     group: list[Use]
     introduced: int | None
     origin_year: int | None
+    origin_author: str | None
 
 
 def things(uses: Sequence[Use]) -> list[tuple[Kind, list[Use]]]:
@@ -106,7 +116,9 @@ def _groups(uses: Sequence[Use]) -> list[list[Use]]:
         if group is None:
             groups.append(group := [])
         group += sense.defining
-        meanings[sense.defining[0].key].append(_Meaning(group, sense.introduced, sense.origin_year))
+        meanings[sense.defining[0].key].append(
+            _Meaning(group, sense.introduced, sense.origin_year, sense.origin_author)
+        )
         for use in sense.defining:
             by_long_form.setdefault(name_key(use.name.long_form or ""), group)
     known = {use.key for use in uses} | by_long_form.keys()
@@ -131,18 +143,39 @@ def _senses(uses: Sequence[Use]) -> list[_Sense]:
         if use.name.long_form:
             wordings[use.key, name_key(use.name.long_form)].append(use)
     senses: dict[str, list[_Sense]] = defaultdict(list)
+    authors = _usual_authors(uses)
+
+    def are_one(sense: _Sense, wording: _Sense) -> bool:
+        """Fast and Faster R-CNN are worded alike, but papers cite different people for them."""
+        cited = {authors[key] for one in (sense, wording) if (key := name_key(one.long_form)) in authors}
+        return len(cited) < 2 and sense.is_worded_again_by(wording)
+
     for (key, _), defining in sorted(wordings.items(), key=lambda item: (-len(item[1]), item[0])):
         wording = _Sense(defining[0].name.long_form or "", defining)
-        if same := next((sense for sense in senses[key] if sense.is_worded_again_by(wording)), None):
+        if same := next((sense for sense in senses[key] if are_one(sense, wording)), None):
             same.defining += defining
         else:
             senses[key].append(wording)
     return sorted((sense for some in senses.values() for sense in some), key=lambda sense: -len(sense.defining))
 
 
+def _usual_authors(uses: Sequence[Use]) -> dict[str, str]:
+    """By a name as it is written out: the first author whom most papers, and several, cite for it."""
+    cited: dict[str, Counter[str]] = defaultdict(Counter)
+    for use in uses:
+        if use.name.cited_author:
+            cited[name_key(use.name.long_form or "") or use.key][use.name.cited_author] += 1
+    usual = {key: authors.most_common(1)[0] for key, authors in cited.items()}
+    return {key: author for key, (author, count) in usual.items() if count >= 5 and count > 0.7 * cited[key].total()}
+
+
 def _meant(use: Use, meanings: Sequence[_Meaning]) -> list[Use] | None:
     """What an abbreviation stands for in a paper that does not say: never something coined later."""
     known_by = min(filter(None, (use.paper_year, use.origin_year)), default=None)
     possible = [one for one in meanings if not (one.introduced and known_by and known_by < one.introduced - 1)]
-    same_origin = [one for one in possible if use.origin_year and one.origin_year == use.origin_year]
-    return next((one.group for one in same_origin or possible), None)
+    # A work is cited as a preprint and as printed a year later, so an exact year must not outweigh a common meaning.
+    near = [
+        one for one in possible if use.origin_year and one.origin_year and abs(one.origin_year - use.origin_year) <= 1
+    ]
+    by_author = [one for one in near if use.name.cited_author and use.name.cited_author == one.origin_author]
+    return next((one.group for one in by_author or near or possible), None)

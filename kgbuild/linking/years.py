@@ -1,12 +1,16 @@
 """Date a method or dataset by its origin."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from kgbuild.findings import Role
 from kgbuild.linking.senses import Use
+
+_SHARE_FOR_A_PREPRINT = 0.05
+_YEARS_TO_PRINT = 2
 
 
 class Basis(StrEnum):
@@ -39,8 +43,12 @@ def _known_before(claim: Use, uses: Sequence[Use]) -> bool:
     year = claim.paper_year or 0
     doubt = 0.0
     for use in {use.paper: use for use in uses if use.paper != claim.paper}.values():
-        if cited := use.name.cited_year:
-            doubt += 1 if cited < year - 1 else -1 if cited <= year + 1 else 0
+        if (cited := use.name.cited_year) and cited < year - 1:
+            doubt += 1
+        elif cited and use.name.cited_author and claim.authors and use.name.cited_author not in claim.authors:
+            doubt += 0.3 * (cited <= year)  # little, because a header can lack its first author
+        elif cited:
+            doubt -= cited <= year + 1
         elif use.paper_year and use.paper_year <= year:
             # A late arXiv version can name work newer than its own id, so a near year counts half.
             doubt += 1 if use.paper_year < year - 1 else 0.5
@@ -51,9 +59,25 @@ def dating(uses: Sequence[Use], introduced_by: frozenset[int]) -> Dating | None:
     """The introducing paper's year, else the year that most papers cite after the name, else its first appearance."""
     if introduced := [use.paper_year for use in uses if use.paper in introduced_by and use.paper_year]:
         return Dating(min(introduced), Basis.INTRODUCED)
-    cited = Counter(year for _, year in {(use.paper, use.name.cited_year) for use in uses} if year)
-    seen = min(filter(None, (use.paper_year for use in uses)), default=None)
+    by_paper = {use.paper: use for use in sorted(uses, key=lambda use: bool(use.name.cited_year))}.values()
+    cited = Counter(use.name.cited_year for use in by_paper if use.name.cited_year)
+    seen = sorted(filter(None, (use.paper_year for use in by_paper)))
     # A work from long after the name was in use is a survey or a user of it, not its origin.
-    if origins := [year for year in cited if seen is None or cited[year] > 1 or year <= seen + 1]:
-        return Dating(min(origins, key=lambda year: (-cited[year], year)), Basis.CITED)
-    return None if seen is None else Dating(seen, Basis.FIRST_SEEN)
+    origins = [year for year in cited if bisect_left(seen, year - 1) < cited[year]]
+    if origins:
+        usual = min(origins, key=lambda year: (-cited[year], year))
+        if not bisect_left(seen, usual - 1) or 2 * cited[usual] > cited.total():
+            return Dating(_first_version(by_paper, usual), Basis.CITED)
+    return Dating(seen[0], Basis.FIRST_SEEN) if seen else None
+
+
+def _first_version(uses: Collection[Use], usual: int) -> int:
+    """Most papers cite the journal or conference version of a work, and some its preprint, which may be at hand too."""
+    authors = Counter(use.name.cited_author for use in uses if use.name.cited_year == usual and use.name.cited_author)
+    author = min(authors, key=lambda author: (-authors[author], author), default=None)
+    if author is None:
+        return usual
+    cited = Counter(use.name.cited_year for use in uses if use.name.cited_author == author)
+    years = [year for year, count in cited.items() if count >= _SHARE_FOR_A_PREPRINT * cited.total()]
+    years += [use.paper_year for use in uses if use.authors[:1] == (author,)]
+    return min((year for year in years if year and 0 < usual - year <= _YEARS_TO_PRINT), default=usual)

@@ -25,6 +25,7 @@ from kgbuild.results import RunResult
 from kgbuild.roadmap.knowledge import Knowledge
 
 _MOST_WORKERS = 8  # by default; also keeps within GROBID's ten engines
+_DATINGS = ("origin", "published")
 
 Progress = Callable[[int, int], None]
 
@@ -38,6 +39,7 @@ def run_pipeline(
     corrections: str | None,
     metadata: Sequence[str] | None,
     enrich: bool | None,
+    dating: str | None,
     base_iri: str | None,
     workers: int | None,
     progress: Progress,
@@ -55,6 +57,10 @@ def run_pipeline(
         changed |= metadata_settings(metadata)
     if enrich is not None:
         changed["enrich"] = "yes" if enrich else ""
+    if dating is not None:
+        if dating not in _DATINGS:
+            raise UsageError(f"--dating takes {' or '.join(_DATINGS)}, not '{dating}'")
+        changed["dating"] = dating
     check_is_ours(output)
     if not paths and not (output / STATE_FOLDER).is_dir():
         raise UsageError(f"give papers to read: {output} holds none from an earlier run")
@@ -90,7 +96,9 @@ def _run(
     ]
     enrich_in = output / STATE_FOLDER if settings.get("enrich") else None
     readings, chosen, unmatched = catalogue(readings, metadata.entries, enrich_in)
-    knowledge = Knowledge.of([readings[index] for index in sorted(set(chosen))], corrections)
+    knowledge = Knowledge.of(
+        [readings[index] for index in sorted(set(chosen))], corrections, settings.get("dating") == "published"
+    )
     result = RunResult(
         output=output,
         papers=report.paper_reports(taken, [one.path for one in records], readings, chosen),

@@ -45,8 +45,9 @@ def _follows(newer: Entity, older: Entity, rivalry: Relation) -> bool:
     # First appearance only says "no later than", which cannot make a method the newer of two.
     if not older.dating or not newer.dating or newer.dating.basis is Basis.FIRST_SEEN:
         return False
-    if older.dating.year != newer.dating.year:
-        return older.dating.year < newer.dating.year
-    # Within a year, a paper's own method comes after its baselines.
-    comparing = rivalry.by_paper.keys()
-    return bool(comparing & newer.introduced_by) and not comparing & older.introduced_by
+    # A paper's own method comes after its baselines: that settles a tie, and casts doubt on years that disagree.
+    if not older.introduced_by.isdisjoint(rivalry.by_paper):
+        return older.dating.year < newer.dating.year and not newer.introduced_by.isdisjoint(rivalry.by_paper)
+    if older.dating.year == newer.dating.year:
+        return not newer.introduced_by.isdisjoint(rivalry.by_paper)
+    return older.dating.year < newer.dating.year

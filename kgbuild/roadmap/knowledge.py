@@ -7,9 +7,10 @@ from kgbuild.corrections.editor import Editor
 from kgbuild.corrections.lines import Correction
 from kgbuild.linking.claims import Claim, Relation, claims, extensions, rivalries
 from kgbuild.linking.entities import Entity, link
-from kgbuild.linking.families import families, family_nodes
+from kgbuild.linking.families import dated_by_family, families, family_nodes
 from kgbuild.linking.papers import PaperNode, Reading, paper_nodes
 from kgbuild.roadmap.arrows import Arrow, arrows
+from kgbuild.roadmap.published import dated_by_first_appearance, published_arrows
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,13 @@ class Knowledge:
     warnings: list[str]  # on corrections that had no effect
 
     @classmethod
-    def of(cls, readings: Sequence[Reading], corrections: Sequence[Correction] = ()) -> "Knowledge":
-        """`readings` are of different papers."""
+    def of(
+        cls, readings: Sequence[Reading], corrections: Sequence[Correction] = (), as_published: bool = False
+    ) -> "Knowledge":
+        """`readings` are of different papers. `as_published` chooses the published rule for years and arrows."""
         papers = paper_nodes(readings)
         linked = link(papers)
+        linked = list(map(dated_by_first_appearance, linked)) if as_published else dated_by_family(linked)
         editor = Editor(papers, linked + family_nodes(linked))
         editor.apply(corrections)
         detached, uncompared, unextended = map(editor.overruled, ("detach", "uncompare", "unextend"))
@@ -43,6 +47,8 @@ class Knowledge:
         extended = across_families(
             [one for one in extensions(papers, entities) if {one.first, one.second} not in unextended]
         )
-        roadmap = arrows(across_families(compared), extended)
+        roadmap = (
+            published_arrows(across_families(compared)) if as_published else arrows(across_families(compared), extended)
+        )
         by_paper = sorted(claims(entities), key=lambda claim: claim.paper)
         return cls(papers, entities, by_paper, compared, extended, roadmap, broader, editor.warnings)

@@ -67,4 +67,5 @@ def name_of(
         cited_year=year,
         quotes=quotes,
         cited_author=max(authors, key=authors.__getitem__, default=None),
+        mentions=len(candidate.mentions),
     )

@@ -1,0 +1,176 @@
+"""Which of a method's many predecessors and successors a reader should see, and by which arrows."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import networkx
+
+from kgbuild.lineage.atlas import Arrow, Atlas, Method
+from kgbuild.names import shortens, spelling_key
+
+_SHARE_OF_PREDECESSORS = 1 / 7
+_FADING = 0.5  # of relevance, with each arrow
+_USUAL_RIVALRY = 0.15  # the share of the rarer one's papers that compare two true rivals
+_LEAST_STRENGTH = 0.06
+_LEAST_AFFINITY = 0.1
+
+
+@dataclass(frozen=True)
+class Limits:
+    depth: int
+    confidence: float
+    papers: int
+    nodes: int  # 0 for no limit
+
+
+@dataclass(frozen=True)
+class Choice:
+    methods: list[Method]  # the most telling first
+    arrows: list[Arrow]
+    left_out: int  # methods that were one arrow away from the chosen ones
+
+
+def choose(atlas: Atlas, root: Method, limits: Limits) -> Choice:
+    """All within the limits where that fits, else the most telling."""
+    everything = _everything(atlas, root, limits)
+    if everything:
+        return everything
+    chosen = {root.iri: root}
+    company = atlas.company(root.iri)
+    before, after = (_Side(atlas, root, company, limits, forward) for forward in (False, True))
+    # Predecessors get a small share first, and then whatever the successors leave.
+    few = 1 + round((limits.nodes - 1) * _SHARE_OF_PREDECESSORS)
+    for side, most in ((before, few), (after, limits.nodes), (before, limits.nodes)):
+        while len(chosen) < most and (method := side.take(chosen)):
+            chosen[method.iri] = method
+    arrows = _acyclic([*before.first_arrows, *after.first_arrows, *before.second_arrows(), *after.second_arrows()])
+    return Choice(list(chosen.values()), arrows, len((before.met | after.met) - chosen.keys()))
+
+
+def _allowed(atlas: Atlas, iri: str, forward: bool, limits: Limits) -> Iterator[tuple[str, Arrow]]:
+    """Each arrow with its far end."""
+    for arrow in atlas.arrows(iri, forward):
+        if arrow.confidence >= limits.confidence and arrow.papers >= limits.papers:
+            yield arrow.newer if forward else arrow.older, arrow
+
+
+def _everything(atlas: Atlas, root: Method, limits: Limits) -> Choice | None:
+    reached, arrows = {root.iri: None}, []
+    for forward in (False, True):
+        level = [root.iri]
+        for _ in range(limits.depth):
+            near, level = level, []
+            for iri in near:
+                for far, arrow in _allowed(atlas, iri, forward, limits):
+                    arrows.append(arrow)
+                    level += [] if far in reached else [far]
+                    reached[far] = None
+                if 0 < limits.nodes < len(reached):
+                    return None
+    kept = _acyclic(dict.fromkeys(arrows))
+    return Choice([atlas[iri] for iri in reached], list(_without_shortcuts(kept)) if limits.nodes else kept, 0)
+
+
+def _without_shortcuts(arrows: list[Arrow]) -> Iterator[Arrow]:
+    """A comparison adds little to the picture where a longer path joins the same two."""
+    needed = networkx.transitive_reduction(networkx.DiGraph([arrow[:2] for arrow in arrows]))
+    return (arrow for arrow in arrows if arrow.is_extension or needed.has_edge(arrow.older, arrow.newer))
+
+
+class _Side:
+    """Grows outwards from the root, always by the method that the chosen ones point to most clearly."""
+
+    def __init__(self, atlas: Atlas, root: Method, company: dict[str, int], limits: Limits, forward: bool) -> None:
+        self._atlas, self._root, self._company, self._limits, self._forward = atlas, root, company, limits, forward
+        self._depths = {root.iri: 0}
+        self._offers: dict[str, dict[Arrow, float]] = defaultdict(dict)  # by the arrows' far end
+        self.first_arrows: list[Arrow] = []
+        self.met: set[str] = set()
+        self._open(root, 1.0)
+
+    def take(self, chosen: dict[str, Method]) -> Method | None:
+        waiting = sorted((iri for iri in self._offers if iri not in chosen), key=lambda iri: (-self._worth(iri), iri))
+        method = next((one for one in map(self._atlas.__getitem__, waiting) if not self._repeats(one, chosen)), None)
+        if method:
+            offers = self._offers[method.iri]
+            self.first_arrows.append(max(offers, key=self._clarity))
+            nearest = (arrow.older if self._forward else arrow.newer for arrow in offers)
+            self._depths[method.iri] = 1 + min(self._depths[iri] for iri in nearest)
+            self._open(method, _FADING * min(1.0, max(offers.values())) * self._affinity(method))
+        return method
+
+    def second_arrows(self) -> Iterator[Arrow]:
+        """One more for each method, where it is a stated extension or several papers agree."""
+        for iri in self._depths:
+            others = [one for one in self._offers.get(iri, ()) if one not in self.first_arrows]
+            yield from sorted((one for one in others if one.is_extension or one.papers > 2), key=self._clarity)[-1:]
+
+    def _open(self, method: Method, relevance: float) -> None:
+        for iri, arrow in _allowed(self._atlas, method.iri, self._forward, self._limits):
+            if self._depths[method.iri] < self._limits.depth and iri not in (self._root.iri, self._root.family):
+                self.met.add(iri)
+                on_topic = arrow.is_extension or self._affinity(self._atlas[iri]) >= _LEAST_AFFINITY
+                if on_topic and (strength := self._strength(arrow)) >= _LEAST_STRENGTH:
+                    self._offers[iri][arrow] = relevance * strength
+
+    def _strength(self, arrow: Arrow) -> float:
+        """A stated extension tells more than a comparison, and either tells more when several papers agree."""
+        agreement = 1 + math.log(arrow.papers)
+        if arrow.is_extension:
+            return 1.5 * arrow.confidence**2 * agreement
+        # Two well-known methods that few papers compare are a backbone and its user, or namesakes.
+        rivalry = arrow.papers / (1 + min(self._atlas[end].papers for end in arrow[:2])) / _USUAL_RIVALRY
+        return 0.25 * arrow.confidence**2 * agreement * min(1.0, rivalry)
+
+    def _clarity(self, arrow: Arrow) -> tuple[bool, float]:
+        return arrow.is_extension, self._strength(arrow)
+
+    def _worth(self, iri: str) -> float:
+        """Further offers count little, or one crowded leaderboard would fill the picture."""
+        method, offers = self._atlas[iri], self._offers[iri].values()
+        offered = min(3.0, 0.8 * max(offers) + 0.2 * sum(offers))
+        namesake = spelling_key(self._root.label) in spelling_key(method.label)
+        renown = math.log1p(max(1, self._company.get(iri, 0))) ** 1.5
+        return math.sqrt(offered * self._affinity(method)) * renown * (1.3 if namesake else 1)
+
+    def _affinity(self, method: Method) -> float:
+        """How much more often than by chance papers on the newer of it and the root also mention the older; 0 to 1.
+
+        It keeps a backbone that every field uses from leading the roadmap off into all of them.
+        """
+        older, newer = (self._root, method) if self._forward else (method, self._root)
+        chance = min(0.5, older.papers / max(1, self._atlas.papers))
+        share = min(self._company.get(method.iri, 0), newer.papers) / (newer.papers + 1)
+        return max(0.01, (share - chance) / (1 - chance))
+
+    def _repeats(self, method: Method, chosen: dict[str, Method]) -> bool:
+        """Linking needs proof that two names are one. To leave a name out of a picture, likelihood will do."""
+        own, root = spelling_key(method.label.partition(" (")[0]), spelling_key(self._root.label)
+        for other in chosen.values():
+            key = spelling_key(other.label.partition(" (")[0])
+            alike = (
+                own + root == key
+                or key + root == own
+                or shortens(method.label, other.label)
+                or shortens(other.label, method.label)
+            )
+            if own == key or (alike and abs((method.year or 0) - (other.year or 0)) <= 1):
+                return True
+        return False
+
+
+def _acyclic(arrows: Iterable[Arrow]) -> list[Arrow]:
+    """Joining variants can close a cycle that the graph does not have."""
+    candidates = list(arrows)
+    if networkx.is_directed_acyclic_graph(networkx.DiGraph([arrow[:2] for arrow in candidates])):
+        return candidates
+    graph: networkx.DiGraph[str] = networkx.DiGraph()
+    kept = []
+    for arrow in candidates:
+        graph.add_nodes_from(arrow[:2])
+        if not networkx.has_path(graph, arrow.newer, arrow.older):
+            graph.add_edge(arrow.older, arrow.newer)
+            kept.append(arrow)
+    return kept
