@@ -143,6 +143,21 @@ def test_a_loose_accent_finds_its_letter():
     assert texts(read(sheet))[-1] == "René sorted all of the heaps for us."
 
 
+def test_a_drop_capital_joins_its_word():
+    sheet = (
+        with_body()
+        .put(72, 392, "O", 28)
+        .lines(93, 380, ["WLS sort all of the heaps that they can find in the", "barn."])
+    )
+    assert texts(read(sheet))[-1] == "OWLS sort all of the heaps that they can find in the barn."
+
+
+def test_keywords_beside_the_abstract_stay_out_of_it():
+    sheet = Sheet().put(72, 90, TITLE, 17).put(200, 200, "a b s t r a c t").text(200, 218, FILLER * 2, letters=80)
+    sheet.lines(72, 224, ["Keywords:", "Owls"], 7).put(72, 320, "1 Introduction", 12, BOLD).text(72, 340, FILLER * 5)
+    assert " ".join(one.text for one in read(sheet).passages if one.part is Part.ABSTRACT) == (FILLER * 2).strip()
+
+
 def test_line_numbers_are_dropped():
     sheet = with_body()
     for row in range(20):

@@ -18,6 +18,8 @@ from kgbuild.paper import Reference
         "12. Lee, A., Roe, B.K., van Dam, C.: Sorting with owls. In: Birds. (2016) 1–9",
         "[1] A. Lee, B. K. Roe, and C. van Dam, “Sorting with owls,” in Birds, 2016, pp. 1–9.",
         "A. Lee, B.K. Roe, C. van Dam, Sorting with owls, in: Birds, 2016.",
+        "Lee, Ann, Bo K. Roe, and Cy van Dam, “Sorting with owls,” Birds, 2016.",
+        "LRD16 A. Lee, B. Roe, and C. van Dam, editors. Sorting with owls. Birds, 2016.",
         "Lee A, Roe BK, van Dam C (2016) Sorting with owls. Birds 12:1–9",
         "Lee A, Roe BK, van Dam C. Sorting with owls. Birds. 2016;12:1–9.",
         "[Lee et al., 2016] Ann Lee, Bo Roe, Cy van Dam, et al. Sorting with owls. Birds, 2016.",

@@ -6,11 +6,12 @@ from kgbuild.extractors.identifiers import clean_doi, with_arxiv_id
 from kgbuild.paper import Header, Reference
 
 _LONGEST = 1500  # characters; what follows is not part of the entry
-_LABEL = re.compile(r"^(?:\[[^\]]{1,80}\]|\(\d{1,3}\)|\d{1,3}\.(?!\d)|\d{1,3}(?= [^\W\d]))\s*")
+_LABEL = re.compile(r"^(?:\[[^\]]{1,80}\]|\(\d{1,3}\)|\d{1,3}\.(?!\d)|\d{1,3}(?= [^\W\d])|[A-Z]{2,5}\+?\d\d[a-z]? )\s*")
 _YEAR = r"(?:19\d\d|20[0-4]\d)"
 _LONE_YEAR = re.compile(rf"(?<![\w/–-])(?<!\d[.:])({_YEAR})[a-z]?(?![\w/–]|-\d|\.\d)")
 _LINK = re.compile(r"https?: ?//\S+|\b10\.\d{4,9}/\S+|\b(?:accessed|retrieved)\b.{0,25}", re.IGNORECASE)
 _YEAR_AFTER_AUTHORS = re.compile(rf"[,.]? \(({_YEAR})[a-z]?(?:, \w+)?\)[.,:]? |[,.] ({_YEAR})[a-z]?[.,:] ")
+_EDITORS = re.compile(r"^\(?(?:editors?|[Ee]ds?\.)\)?[.,:]* ")
 _QUOTED = re.compile(r"(?:“|\"|‘‘|``)(.{8,}?)[,.]?(?:”|\"|’’|'')")
 _PARTICLES = {"van", "von", "de", "der", "den", "del", "della", "di", "da", "dos", "du", "la", "le", "ten", "ter"}
 _LINKING_WORDS = {"and", "&", "et", "al", "others"}
@@ -24,6 +25,7 @@ def printed_reference(text: str) -> Reference:
     """A leading "[3]" or "3." is ignored. What cannot be told is left empty."""
     text = _LABEL.sub("", " ".join(text[:_LONGEST].split()))
     authors, rest, year = _split_after_authors(text)
+    rest = _EDITORS.sub("", rest)
     quoted = _QUOTED.match(rest)
     title = quoted[1] if quoted else _TITLE_END.split(rest, maxsplit=1)[0]
     arxiv = Header("")
@@ -41,6 +43,12 @@ def _split_after_authors(text: str) -> tuple[str, str, int | None]:
     dated = _YEAR_AFTER_AUTHORS.search(text)
     if dated and dated.start() <= end + 2:
         return text[: dated.start()], text[dated.end() :], int(dated[1] or dated[2])
+    if (
+        (quoted := _QUOTED.search(text))
+        and text[: quoted.start()].endswith(", ")
+        and _are_all_names(text[: quoted.start()])
+    ):
+        end = quoted.start() - 2
     return text[:end], text[end:].lstrip(" .,:"), None
 
 
@@ -78,11 +86,16 @@ def _are_names(words: list[str]) -> bool:
     )
 
 
+def _are_all_names(text: str) -> bool:
+    return all(_are_names(part.split()) for part in text.split(","))
+
+
 def _surnames(authors: str) -> tuple[str, ...]:
     authors = re.sub(r",? (?:et\.? al\.?|and others)|,? Jr\.?", "", authors)
     names = [name for part in _BETWEEN_NAMES.split(authors) if (name := part.strip(" ."))]
     if len(names) > 1 and len(_without_particles(names[0])) == 1 and not _INITIALS.fullmatch(names[1]):
-        names = names[::2]  # "Lee, Ann, Roe, Bob"
+        all_turned = all(len(_without_particles(name)) == 1 for name in names[2:3])
+        names = names[::2] if all_turned else [names[0], *names[2:]]  # "Lee, Ann, Roe, Bo" or "Lee, Ann, Bo Roe"
     surnames = []
     for name in names:
         if not _INITIALS.fullmatch(name):

@@ -12,14 +12,14 @@ _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0
 _HYPHENS = dict.fromkeys((0x02, 0xAD, 0x2010, 0x2011, 0xFFFE), "-")  # pdfium gives 2 for one at a line's end
 _UNPRINTABLE = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0), 0x200B, 0xFEFF, 0xFFFD, 0xFFFF, *range(0xE000, 0xF900)))
 _PLAIN = _UNPRINTABLE | _LIGATURES | _HYPHENS | {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"', 0x2217: "*"}
-_TEX_SLOTS = str.maketrans({0x0B: "ff", 0x0C: "fi", 0x0E: "ffi", 0x0F: "ffl", "{": "–"})  # of bitmap fonts
+_TEX_SLOTS = {0x0B: "ff", 0x0C: "fi", 0x0E: "ffi", 0x0F: "ffl", 0x7B: "–"}  # of bitmap fonts
 
 
 def lines_of(characters: Characters, page: int) -> list[Line]:
     """In the order of drawing. A line may still run across columns."""
     lines: list[list[Word]] = []
     leader = None  # the line's largest word, against which raised and lowered ones are measured
-    for word in _words(with_accents_placed(characters)):
+    for word in _with_drop_capitals(_words(with_accents_placed(characters))):
         size = max(word.size, leader.size) if leader else 0
         if leader and abs(word.baseline - leader.baseline) < 0.62 * size and word.left > lines[-1][-1].left - size:
             lines[-1].append(word)
@@ -60,6 +60,22 @@ def _words(characters: Characters) -> list[Word]:
     return [
         word for word in words if word.text and not word.font.name.startswith("CMEX")
     ]  # big brackets pass for letters
+
+
+def _with_drop_capitals(words: list[Word]) -> list[Word]:
+    """A paragraph's large first letter joins the highest word directly to its right."""
+    for capital in [word for word in words if word.size > 18 and len(word.text) == 1 and word.text.isupper()][:5]:
+        beside = [
+            word
+            for word in words
+            if -2 < word.left - capital.right < word.size < capital.size / 2
+            and word.size / 2 < capital.baseline - word.baseline < capital.size
+        ]
+        if beside:
+            rest = min(beside, key=lambda word: word.baseline)
+            whole = rest._replace(text=capital.text + rest.text, left=capital.left)
+            words = [whole if word is rest else word for word in words if word is not capital]
+    return words
 
 
 def _plain(text: str) -> str:

@@ -15,7 +15,7 @@ _AUTHOR_YEAR = re.compile(
     r"(?:,? ?(?P<open>[(\[])|,? |,)(?P<year>(?:19|20)\d\d)(?P<letter>[a-z])?\b(?P<close>[)\];])?"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_KEY = re.compile(r"\[([^\W\d][^\]]{1,12}\d\d[a-z]?)\]")
+_KEY = re.compile(r"\[?([^\W\d][^\]\d.,]{0,12}\d\d[a-z]?)\b")
 
 
 class Marks:
@@ -54,7 +54,8 @@ class Marks:
 
     def _author_year(self, text: str) -> Iterator[tuple[int, int, list[Cite]]]:
         for found in _AUTHOR_YEAR.finditer(text) if _YEAR.search(text) else ():
-            works = self._by_author.get((_folded(found["first"].split()[-1]), int(found["year"])), [])
+            surname, year = _folded(found["first"].split()[-1]), int(found["year"])
+            works = self._by_author.get((surname, year), [])
             if found["others"] or (works and (found["open"] or found["close"] or "," in found[0])):
                 place = ord(found["letter"] or "a") - ord("a")
                 yield *found.span(), [Cite(found[0], works[place] if place < len(works) else next(iter(works), None))]

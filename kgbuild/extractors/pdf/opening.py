@@ -11,6 +11,7 @@ from kgbuild.extractors.pdf.title import ABSTRACT
 _AFTER_ABSTRACT = re.compile(
     r"key ?words|index terms|ccs concepts|categories and subject|general terms|acm reference format", re.IGNORECASE
 )
+_LONGEST_ABSTRACT = 45  # lines
 _FIRST_HEADING = re.compile(r"(?:[1I]\.? )?introduction|1\.? [A-Z].*", re.IGNORECASE)
 
 
@@ -27,24 +28,38 @@ def split_opening(
     first = labelled or _first_text(lines, page, layout)
     if first is None:
         return [], [], with_headings(lines, layout)
-    byline = [line for line in lines if (line.page, line.baseline) < (first.page, first.baseline - 2 * line.size)]
-    byline = [line for line in byline if not _is_beside(line, first, lines, layout)]
-    left_out = set(byline)
+    above = [line for line in lines if (line.page, line.baseline) < (first.page, first.baseline - 2 * line.size)]
+    byline = [line for line in above if not _is_beside(line, first, layout)]
+    left_out = {*byline, *_side_bar(first, lines, layout)}
     blocks = with_headings([line for line in lines[lines.index(first) :] if line not in left_out], layout)
-    byline.sort(key=lambda line: (line.page, round(line.baseline), line.left))
-    end = next((index for index, block in enumerate(blocks) if _ends_abstract(block, index, first)), 1)
-    if end and sum(len(block.lines) for block in blocks[:end]) > 45:  # no heading follows
-        end = next(index for index, block in enumerate(blocks, 1) if len(block.lines) > 1 or index == end)
+    end = _end_of_abstract(blocks, first)
     own = [Block(kept) for block in blocks[:end] if (kept := _before_keywords(block.lines))]
     size = commonest_size([line for block in own for line in block.lines][:5])
     abstract = paragraphs_of([block for block in own if block.lines[0].size > size - 0.5], layout, size)
-    start = next(
-        (index for index, block in enumerate(blocks[: end + 25]) if index >= end and _is_first_heading(block)), end
-    )
-    return byline, abstract, blocks[start:]
+    keywords = next((index for index, block in enumerate(blocks[end:][:25]) if _is_first_heading(block)), 0)
+    byline.sort(key=lambda line: (line.page, round(line.baseline), line.left))
+    return byline, abstract, blocks[end + keywords :]
 
 
-def _is_beside(line: Line, first: Line, lines: list[Line], layout: Layout) -> bool:
+def _end_of_abstract(blocks: list[Block], first: Line) -> int:
+    """Where no heading follows soon, the abstract is the first paragraph."""
+    end = next((index for index, block in enumerate(blocks) if _ends_abstract(block, index, first)), None)
+    if end is None or sum(len(block.lines) for block in blocks[:end]) > _LONGEST_ABSTRACT:
+        return 2 if ABSTRACT.fullmatch(first.text) and len(blocks[0].lines) == 1 else 1
+    return end
+
+
+def _side_bar(first: Line, lines: list[Line], layout: Layout) -> list[Line]:
+    """Some journals set dates and keywords to the left of a wide abstract."""
+    page = sorted((line for line in lines if line.page == first.page), key=lambda line: line.baseline)
+    last = first
+    for line in page:
+        if line.is_under(last, 3 if last is first else layout.spacing + 0.3) and abs(line.left - first.left) < 2:
+            last = line
+    return [line for line in page if line.right < first.left and first.baseline - 2 < line.baseline < last.baseline]
+
+
+def _is_beside(line: Line, first: Line, layout: Layout) -> bool:
     """The right column may begin higher than the abstract in the left."""
     return (
         line.column > first.column

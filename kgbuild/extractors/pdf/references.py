@@ -8,7 +8,8 @@ from kgbuild.extractors.pdf.layout import Layout
 from kgbuild.extractors.pdf.page import Line, commonest_size
 
 _HEADING = re.compile(
-    r"(?:[\dIVX]+\.? )?(?:(?:bibliographical )?references?(?: and notes| cited)?|bibliography|(?:literature|works) cited)[.:]?",
+    r"(?:[\dIVX]+\.? )?(?:(?:bibliographical )?references?(?: and notes| cited)?|bibliography"
+    r"|(?:literature|works) cited)[.:]?",
     re.IGNORECASE,
 )
 _LABELS = (re.compile(r"\[ ?(\d{1,3}) ?\]"), re.compile(r"\(?(\d{1,3})[.)]? (?=\D)"))

@@ -9,7 +9,8 @@ ABSTRACT = re.compile(
     r"(?:Abstract|ABSTRACT|A B S T R A C T|a b s t r a c t|Summary|SUMMARY)(?: ?[.:—–-]+ ?| (?=[A-Z])|$)"
 )
 _COVER = re.compile(
-    r"see discussions, stats|to cite this (?:version|article)|terms (?:and|&) conditions of use|citation for (?:the )?published"
+    r"see discussions, stats|to cite this (?:version|article)|terms (?:and|&) conditions of use"
+    r"|citation for (?:the )?published"
     r"|(?:recommended|suggested) citation|take-?down policy|general rights"
     r"|follow this and additional|citable link"
     r"|this is (?:an?|the) (?:author|accepted|repository|peer)|downloaded from|please cite",
