@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from statistics import median
 
@@ -10,6 +11,7 @@ from kgbuild.extractors.pdf.page import Font, Line, Page, commonest_size
 
 _WORD = re.compile(r"[(\[\"']*[^\W\d_]{2,}(?:[-'/][^\W_]+)*[-.,;:?!)\]\"']*")
 _NUMBER = re.compile(r"[-+−(]?\d[\d.,]*[%)]?")
+_remembered = lru_cache(maxsize=4096)  # several stages ask about each line
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,13 @@ class Layout:
         return line.has_size(self.size) and line.width > 0.85 * self.width and reads_as_prose(line)
 
 
+@_remembered
 def word_count(line: Line) -> int:
     """Of the words made of letters, outside formulas."""
     return sum(1 for word in line.words if not word.font.mathematical and _WORD.fullmatch(word.text))
 
 
+@_remembered
 def is_gapped(line: Line) -> bool:
     """Whether the line falls into cells. A justified line has wide gaps too, but all alike."""
     if not line.gaps or max(line.gaps) < 0.7 * line.size:
@@ -58,6 +62,7 @@ def score_count(line: Line) -> int:
     return sum(1 for word in line.words if _NUMBER.fullmatch(word.text))
 
 
+@_remembered
 def reads_as_prose(line: Line) -> bool:
     if len(line.words) < 4 or is_gapped(line):
         return False
