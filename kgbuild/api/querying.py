@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from kgbuild.api.arguments import PathLike
+from kgbuild.errors import KgbuildError
 from kgbuild.results import QueryResult
 
 
@@ -17,17 +19,18 @@ def query(
     """
     from kgbuild.stores.hints import why_no_rows
     from kgbuild.stores.library import find_query
-    from kgbuild.stores.source import open_store
+    from kgbuild.stores.source import is_endpoint, open_store, why_no_papers
 
     found = find_query(os.fspath(query))
     sparql = found.bound(params or {})
     store = open_store(os.fspath(source), graph, evidence=found.needs_evidence)
     result = store.query(sparql)
-    return (
-        replace(result, hint=why_no_rows(store, found, params or {}))
-        if found.is_shipped and not result.rows
-        else result
-    )
+    if found.is_shipped and not result.rows:
+        hint = why_no_papers(store, graph) if is_endpoint(os.fspath(source)) else None
+        with suppress(KgbuildError):  # an endpoint may refuse to list every name
+            hint = hint or why_no_rows(store, found, params or {})
+        return replace(result, hint=hint)
+    return result
 
 
 def query_text(query: PathLike, params: Mapping[str, str] | None = None, *, graph: str | None = None) -> str:

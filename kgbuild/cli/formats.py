@@ -1,14 +1,15 @@
 """Rows as a table, CSV or JSON on standard output."""
 
 import csv
+import io
 import json
 import sys
 from enum import StrEnum
 
 from kgbuild.cli.terminal import harmless
-from kgbuild.results import QueryResult, Value
+from kgbuild.exports.cells import inert
+from kgbuild.results import QueryResult
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _UNBOUNDED_WIDTH = 10_000
 
 
@@ -22,16 +23,12 @@ def show(result: QueryResult, output_format: Format) -> None:
     if output_format is Format.JSON:
         print(json.dumps(result.rows, indent=2, ensure_ascii=False))
     elif output_format is Format.CSV:
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(result.columns)
-        writer.writerows(map(_inert, row.values()) for row in result.rows)
+        for cells in (result.columns, *(row.values() for row in result.rows)):
+            line = io.StringIO()
+            csv.writer(line).writerow(map(inert, cells))  # only with CRLF as the line end is a lone CR quoted
+            print(line.getvalue().removesuffix("\r\n"))
     elif result.rows:
         _show_table(result)
-
-
-def _inert(value: Value) -> Value:
-    """A spreadsheet would run text such as "=1+1" or "+ dropout" as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
 
 
 def _show_table(result: QueryResult) -> None:

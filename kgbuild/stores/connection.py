@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import requests
+import urllib3
 from requests.auth import HTTPBasicAuth, HTTPDigestAuth
 
 from kgbuild.errors import KgbuildError, UsageError
@@ -19,11 +20,16 @@ USER, PASSWORD, TOKEN, TIMEOUT = (f"KGBUILD_STORE_{name}" for name in ("USER", "
 
 _CONNECT_SECONDS = 30
 _ANSWER_SECONDS = 300
+_WRITE_SECONDS = 3600
 _MESSAGE_LENGTH = 400
 
 
 class NoAnswer(KgbuildError):
     """The server may or may not have acted on the request."""
+
+    def __init__(self, message: str, timed_out: bool) -> None:
+        super().__init__(message)
+        self.timed_out = timed_out
 
 
 class Refusal(KgbuildError):
@@ -42,7 +48,7 @@ def checked_url(url: str) -> str:
             return parts.geturl()
     except ValueError:
         pass
-    raise UsageError(f"'{shown(url)}' is not a URL like http://localhost:3030/papers")
+    raise UsageError(f"'{shown(url).rpartition('@')[2]}' is not a URL like http://localhost:3030/papers")
 
 
 def shown(url: str) -> str:
@@ -56,27 +62,37 @@ class Connection:
         self._token = self._token.strip()
         if not (self._token.isascii() and self._token.isprintable()):
             raise UsageError(f"{TOKEN} holds a line break or another character that no token has")
-        seconds = os.environ.get(TIMEOUT) or str(_ANSWER_SECONDS)
-        if not re.fullmatch(r"\d{1,7}(\.\d+)?", seconds) or not float(seconds):
+        seconds = os.environ.get(TIMEOUT, "").strip()
+        if seconds and not (re.fullmatch(r"\d{1,7}(\.\d+)?", seconds) and float(seconds)):
             raise UsageError(f"{TIMEOUT} must be a number of seconds above 0, not '{seconds}'")
-        self._seconds = float(seconds)
+        self._seconds = float(seconds) if seconds else None
         self._session = requests.Session()
-        # Servers drop idle connections at any moment, and a write must not be sent into that gap.
-        self._session.headers.update({"User-Agent": f"kgbuild/{VERSION}", "Connection": "close"})
+        self._session.headers["User-Agent"] = f"kgbuild/{VERSION}"
         if self._token:
             self._session.auth = self._with_token
 
-    def send(self, method: str, url: str, **options: Any) -> requests.Response:
+    def send(
+        self, method: str, url: str, *, slow: bool = False, login: bool = True, **options: Any
+    ) -> requests.Response:
         """Whatever the status. A password is sent only once the server asks for it, in the way that it asks."""
-        options |= {"timeout": (min(_CONNECT_SECONDS, self._seconds), self._seconds), "allow_redirects": False}
-        with self._explaining(url):
-            response = self._session.request(method, url, **options)
-            if response.status_code == 401 and self._user and not self._session.auth:
-                if "digest" in response.headers.get("WWW-Authenticate", "").lower():
-                    self._session.auth = HTTPDigestAuth(self._user, self._password)
-                else:
-                    self._session.auth = HTTPBasicAuth(self._user.encode(), self._password.encode())
-                response = self._session.request(method, url, **options)
+        seconds = self._seconds or (_WRITE_SECONDS if slow else _ANSWER_SECONDS)
+        timeout = seconds if slow else (min(_CONNECT_SECONDS, seconds), seconds)  # the first also limits sending
+
+        def attempt() -> requests.Response:
+            if hasattr(options.get("data"), "seek"):
+                options["data"].seek(0)
+            # No connection is used twice: servers drop idle ones at any moment, also just as a request is sent.
+            with self.explaining(url), self._session:
+                return self._session.request(method, url, timeout=timeout, allow_redirects=False, **options)
+
+        response = attempt()
+        if response.status_code in (401, 403) and login and self._user and not self._session.auth:
+            response.close()
+            if "digest" in response.headers.get("WWW-Authenticate", "").lower():
+                self._session.auth = HTTPDigestAuth(self._user, self._password)
+            else:
+                self._session.auth = HTTPBasicAuth(os.fsencode(self._user), os.fsencode(self._password))
+            return attempt()
         return response
 
     def checked(self, response: requests.Response, cure: str | None = None) -> requests.Response:
@@ -115,14 +131,16 @@ class Connection:
         return request
 
     @contextmanager
-    def _explaining(self, url: str) -> Iterator[None]:
+    def explaining(self, url: str) -> Iterator[None]:
         try:
             yield
-        except requests.RequestException as error:
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
             cause: BaseException = error
             while deeper := cause.__cause__ or cause.__context__:
                 cause = deeper
             if isinstance(cause, TimeoutError):
-                raise NoAnswer(f"{shown(url)} did not answer in time; {TIMEOUT} sets the seconds to wait") from None
+                raise NoAnswer(
+                    f"{shown(url)} did not answer in time; {TIMEOUT} sets the seconds to wait", True
+                ) from None
             reason = getattr(cause, "strerror", None) or type(cause).__name__
-            raise NoAnswer(f"no answer from {shown(url)}: {reason}") from None
+            raise NoAnswer(f"no answer from {shown(url)}: {reason}", False) from None

@@ -1,7 +1,8 @@
 """Reading the Turtle files of an output folder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import compress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -34,6 +35,15 @@ def opened(source: Path, evidence: bool) -> Iterator[list[BinaryIO]]:
 
 
 @contextmanager
+def opened_in_full(source: Path, evidence: bool) -> Iterator[list[BinaryIO]]:
+    """For a copy of the graph, which must not lack quotes that were asked for."""
+    with opened(source, evidence) as files:
+        if evidence and len(files) == 1:
+            raise KgbuildError(f"there are no quotes: {EVIDENCE_FILE} is not beside {files[0].name}")
+        yield files
+
+
+@contextmanager
 def as_turtle(file: BinaryIO) -> Iterator[BinaryIO]:
     file.seek(0)
     file.seek(3 if file.read(3) == _BYTE_ORDER_MARK else 0)
@@ -48,3 +58,21 @@ def statements(files: Sequence[BinaryIO]) -> Iterator[Quad]:
     for file in files:
         with as_turtle(file) as turtle:
             yield from parse(turtle, RdfFormat.TURTLE)
+
+
+def distinct_statements(files: Sequence[BinaryIO]) -> Iterator[Quad]:
+    """Reads the files twice, which takes far less memory than a set of the statements."""
+    yield from compress(statements(files), _is_first(statements(files)))
+
+
+def count_distinct(content: Iterable[Quad]) -> int:
+    return _is_first(content).count(1)
+
+
+def _is_first(content: Iterable[Quad]) -> bytes:
+    import numpy  # slow to import, and a query does without
+
+    hashes = numpy.fromiter(map(hash, content), numpy.int64)
+    is_first = numpy.zeros(len(hashes), numpy.uint8)
+    is_first[numpy.unique(hashes, return_index=True)[1]] = 1
+    return is_first.tobytes()

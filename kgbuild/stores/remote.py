@@ -14,7 +14,11 @@ from kgbuild.stores.connection import Connection, Refusal, shown
 from kgbuild.stores.library import with_prefixes
 from kgbuild.stores.values import TRIPLE_COLUMNS, answer, literal_value, table
 
-_NOT_AN_ENDPOINT = "Check the address, and the name of the dataset or repository in it."
+_NOT_AN_ENDPOINT = (
+    "There may be no such dataset or repository. An endpoint is like /NAME/sparql in Fuseki and /repositories/NAME in "
+    "GraphDB."
+)
+_LOWEST_CAP = 100
 
 
 class _Request(SPARQLWrapper):
@@ -52,26 +56,38 @@ class RemoteStore:
             raise
         self._check_is_whole(response, sparql)
         try:
-            return _rows(response.json(), form) if form in ("SELECT", "ASK") else _triples(response)
+            if form in ("SELECT", "ASK"):
+                return _rows(response.json(), form)
+            result = _triples(response)
         except (ValueError, LookupError, TypeError, AttributeError, SyntaxError) as error:
             raise KgbuildError(
                 f"{shown(self._url)} did not answer with complete SPARQL results, but with: "
-                f"{self._connection.words_of(response)[:150]}"
+                f"{self._connection.words_of(response)[:150]}\n{_NOT_AN_ENDPOINT}"
             ) from error
+        if len(result.rows) > _LOWEST_CAP and response.headers.get("Server", "").startswith("Virtuoso"):
+            # Triples are cut at one more than the cap on rows, with no header. Asking for as many rows shows the cap.
+            probe = f"SELECT (1 AS ?one) WHERE {{ ?s ?p ?o }} LIMIT {len(result.rows)}"
+            cap = _Request(self._url, probe).send(self._connection).headers.get("X-SPARQL-MaxRows")
+            if cap == str(len(result.rows) - 1):
+                raise self._cut_at(len(result.rows))
+        return result
 
     def _check_is_whole(self, response: requests.Response, sparql: str) -> None:
         """Virtuoso sends part of a result as a success, and says so only in a header."""
         cap, limit = response.headers.get("X-SPARQL-MaxRows", ""), row_limit(sparql)
         if cap.isdecimal() and (limit is None or limit > int(cap)):
-            raise KgbuildError(
-                f"{shown(self._url)} cut the result at {int(cap):,} rows; add a LIMIT to the query, "
-                "raise ResultSetMaxRows in virtuoso.ini, or query the output folder"
-            )
+            raise self._cut_at(int(cap))
         if response.headers.get("X-SQL-State") == "S1TAT":
             raise KgbuildError(
                 f"{shown(self._url)} ran out of time and sent only part of the result; "
                 "raise MaxQueryExecutionTime in virtuoso.ini, or query the output folder"
             )
+
+    def _cut_at(self, rows: int) -> KgbuildError:
+        return KgbuildError(
+            f"{shown(self._url)} cut the result at {rows:,} rows; add a LIMIT to the query, "
+            "raise ResultSetMaxRows in virtuoso.ini, or query the output folder"
+        )
 
 
 def _rows(results: Mapping[str, Any], form: str) -> QueryResult:

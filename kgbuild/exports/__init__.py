@@ -1,0 +1,1 @@
+"""An output folder in other formats. Private."""
