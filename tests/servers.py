@@ -19,6 +19,7 @@ from pathlib import Path
 
 import pytest
 import requests
+from pyoxigraph import RdfFormat, parse, serialize
 from requests.auth import HTTPDigestAuth
 
 VIRTUOSO_MAX_ROWS = 10_000  # as in the virtuoso.ini that Virtuoso ships
@@ -61,7 +62,8 @@ class Server:
         if (folder, evidence) not in self._held:
             graph = f"https://example.org/held/{len(self._held)}"
             files = [Path(folder, name) for name in ("graph.ttl", "evidence.ttl")[: 1 + evidence]]
-            self.put(graph, b"\n".join(file.read_bytes() for file in files if file.exists()))
+            triples = [quad for file in files if file.exists() for quad in parse(path=file)]
+            self.put(graph, serialize(triples, format=RdfFormat.N_TRIPLES))  # Virtuoso misreads \% in short names
             self._held[folder, evidence] = graph
         return self.endpoint, self._held[folder, evidence]
 

@@ -26,6 +26,11 @@ LAYOUTS = {  # query endpoints, graph store, other pages
     ),
     "graphdb": _repository(""),
     "rdf4j": _repository("/rdf4j-server"),
+    "virtuoso": (
+        ["/sparql", "/sparql-auth"],
+        "/sparql-graph-crud-auth",
+        {},
+    ),  # for faults that need millions of triples
     "plain": ([], "/graphs", {}),
     "one-address": (["/"], "/", {}),
 }
@@ -38,6 +43,7 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.query_paths, self.graph_store, self.pages = LAYOUTS[layout]
         self.root = f"http://127.0.0.1:{self.server_port}"
+        self.product = layout.capitalize()
         self.store = Store()
         self.requests = []
         self.authorization = None
@@ -74,6 +80,9 @@ class _Handler(BaseHTTPRequestHandler):
                 self._reply(*fault[:2], **(fault[2] if fault[2:] else {}))
         elif url.path in server.query_paths and "query" in given:
             self._reply(200, server.store.query(given["query"]).serialize(format=QueryResultsFormat.JSON), _RESULTS)
+        elif url.path in server.query_paths and "update" in given:
+            server.store.update(given["update"].removeprefix("DEFINE sql:log-enable 3"))
+            self._reply(200, "done")
         elif url.path == server.graph_store and "graph" in given:
             self._graph_store(NamedNode(given["graph"]), body)
         elif url.path in server.pages:
@@ -102,6 +111,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
+
+    def version_string(self):
+        return self.server.product
 
     def log_message(self, *arguments):
         pass

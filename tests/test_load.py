@@ -70,13 +70,14 @@ def test_every_address_of_a_real_server_leads_to_it(server, out, size):
         assert kgbuild.query(server.root + path, "top-methods", graph=f"urn:path:{number}").rows[0]["method"] == "Adam"
 
 
-def test_markup_in_a_title_and_windows_bytes_load_unchanged(server, tmp_path):
+def test_markup_escaped_names_and_windows_bytes_load_unchanged(server, tmp_path):
     title = 'Parsing <html> and <rdf:RDF> – "β" \\ 𝛼'
-    turtle = f"<x:paper> <x:title> {rdflib.Literal(title).n3()} .\r\n# no line end"
+    turtle = f"@prefix x: <x:> . x:c\\%2B\\%2B <x:title> {rdflib.Literal(title).n3()} .\r\n# no line end"
     (tmp_path / "graph.ttl").write_bytes(turtle.encode("utf-8-sig"))
     (tmp_path / "evidence.ttl").write_bytes("<x:paper> <x:year> 2020 .".encode("utf-8-sig"))
     assert kgbuild.load(tmp_path, server.root, "urn:markup", evidence=True).triples == 2
-    assert kgbuild.query(server.endpoint, "SELECT ?t { ?s <x:title> ?t }", graph="urn:markup").rows == ({"t": title},)
+    rows = kgbuild.query(server.endpoint, "SELECT * { ?s <x:title> ?title }", graph="urn:markup").rows
+    assert rows == ({"s": "x:c%2B%2B", "title": title},)
 
 
 def test_a_graph_that_the_server_keeps_differently_does_not_replace_the_old_one(server, tmp_path):
@@ -86,6 +87,18 @@ def test_a_graph_that_the_server_keeps_differently_does_not_replace_the_old_one(
     with pytest.raises(kgbuild.KgbuildError, match=r"(?s)2 triples were sent, but the server counts 1.*is unchanged"):
         kgbuild.load(tmp_path, server.root, "urn:kept", replace=True)
     assert sizes(server) == before
+
+
+def test_a_copy_that_virtuoso_refuses(out, size):
+    with standing_in("virtuoso") as server:
+        server.put(GRAPH, OLD)
+        server.fault = lambda method, graph, body: b"COPY" in body and (500, "Error SR174: Log out of disk")
+        with pytest.raises(kgbuild.KgbuildError, match=r"(?s)out of disk.*now holds 2\. The new triples are complete"):
+            kgbuild.load(out, server.root, GRAPH, replace=True)
+        assert (server.graphs()[GRAPH], sorted(server.graphs().values())) == (2, [2, size])
+        server.fault = lambda method, graph, body: b"update=COPY" in body and (500, "Error SR325: Transaction aborted")
+        kgbuild.load(out, server.root, GRAPH, replace=True)
+        assert server.graphs()[GRAPH] == size
 
 
 @pytest.mark.parametrize(("password", "message"), [(None, "needs a login"), ("not-this", "login was not accepted")])
@@ -203,7 +216,6 @@ def test_lost_triples_or_an_interruption_leave_the_old_graph(fuseki, out):
     fuseki.keeps_at_most = 10
     with pytest.raises(kgbuild.KgbuildError, match="the server counts 10"):
         kgbuild.load(out, fuseki.url, GRAPH, replace=True)
-    fuseki.fault = lambda method, graph, body: method == "PUT" and not body and "drop"
     with pytest.raises(KeyboardInterrupt):
         kgbuild.load(out, fuseki.url, GRAPH, replace=True, progress=interrupt)
     assert fuseki.graphs() == {GRAPH: 2}

@@ -19,6 +19,8 @@ _T = TypeVar("_T")
 
 _PAUSES = (1, 4, 15)  # seconds before each further attempt
 _BUSY = (429, 502, 503)  # not 500: Virtuoso answers so to input that it will never take
+_TOO_LARGE_FOR_THE_LOG = "SR325"  # Virtuoso has then rolled the transaction back
+_IN_STEPS = "DEFINE sql:log-enable 3"
 _READ_ONLY = {
     Product.FUSEKI: "The dataset is probably read-only; start Fuseki with --update.",
     Product.RDF4J: "The repository may be read-only or missing, or this user may not write to it.",
@@ -56,8 +58,9 @@ class Graphs:
         _retried(lambda: self._checked(self._send("PUT", graph, data=turtle, headers=headers, slow=True)))
 
     def delete(self, graph: NamedNode) -> None:
-        response = self._send("DELETE", graph, slow=True)
-        if response.status_code != 404:
+        if self._endpoints.product is Product.VIRTUOSO:  # where a large graph does not fit one transaction
+            self._update(f"{_IN_STEPS} CLEAR GRAPH {graph}")
+        elif (response := self._send("DELETE", graph, slow=True)).status_code != 404:
             self._checked(response)
 
     def copy(self, source: NamedNode, target: NamedNode) -> None:
@@ -65,9 +68,9 @@ class Graphs:
         try:
             self._update(f"COPY {source} TO {target}")
         except Refusal as refusal:
-            if "log size" not in str(refusal):
+            if _TOO_LARGE_FOR_THE_LOG not in str(refusal):
                 raise
-            self._update(f"DEFINE sql:log-enable 3 COPY {source} TO {target}")
+            self._update(f"{_IN_STEPS} COPY {source} TO {target}")
 
     def _update(self, sparql: str) -> None:
         self._checked(self._connection.send("POST", str(self._query_url), data={"update": sparql}, slow=True))

@@ -128,7 +128,10 @@ def _by_layout(probe: _Probe, address: str, base: str, parameters: str) -> Endpo
         for query in (f"{root}/query",) if is_oxigraph else (f"{root}/sparql", f"{root}/query"):
             if probe.answers_queries(query + parameters):
                 product, service = (Product.OXIGRAPH, "store") if is_oxigraph else (Product.FUSEKI, "data")
-                return Endpoints(product, query + parameters, f"{root}/{service}{parameters}")
+                is_given = root == base and address.endswith(("/data", "/store"))
+                return Endpoints(
+                    product, query + parameters, (address if is_given else f"{root}/{service}") + parameters
+                )
     return None
 
 
