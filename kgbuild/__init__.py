@@ -6,18 +6,22 @@ The names in `__all__` are the whole public interface. Every submodule is privat
 # A subpackage takes its name here when it is first imported, so it must come before the function of that name.
 import kgbuild.roadmap  # noqa: F401
 from kgbuild.api.building import annotate, run
+from kgbuild.api.exporting import export
 from kgbuild.api.fetching import fetch
+from kgbuild.api.loading import load
 from kgbuild.api.querying import query, query_text
 from kgbuild.api.roadmaps import roadmap
 from kgbuild.api.training import evaluate, train, train_classifier, train_from_seeds
 from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.resources import VERSION
-from kgbuild.results import FetchResult, PaperReport, QueryResult, RunResult
+from kgbuild.results import ExportResult, FetchResult, LoadResult, PaperReport, QueryResult, RunResult
 
 __version__ = VERSION
 __all__ = [
+    "ExportResult",
     "FetchResult",
     "KgbuildError",
+    "LoadResult",
     "PaperReport",
     "QueryResult",
     "RunResult",
@@ -25,7 +29,9 @@ __all__ = [
     "__version__",
     "annotate",
     "evaluate",
+    "export",
     "fetch",
+    "load",
     "query",
     "query_text",
     "roadmap",

@@ -62,3 +62,21 @@ class FetchResult:
     files: tuple[Path, ...]
     metadata: Path
     warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadResult:
+    """`endpoint` is where the store answers queries, if that is known."""
+
+    graph: str
+    triples: int
+    endpoint: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportResult:
+    """`papers_without_mag_id` is None except in the makg profile, which leaves those papers out."""
+
+    file: Path
+    triples: int
+    papers_without_mag_id: int | None = None

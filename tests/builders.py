@@ -9,6 +9,9 @@ from kgbuild.extractors.tei_writer import written_as_tei
 from kgbuild.findings import Findings, Kind, Link, Name, Quote, Role
 from kgbuild.linking.papers import Reading
 from kgbuild.paper import Header
+from kgbuild.rdf.iris import DEFAULT_BASE, Iris
+from kgbuild.rdf.mapper import Mapper
+from kgbuild.rdf.turtle import write_turtle
 from kgbuild.roadmap.knowledge import Knowledge
 
 ROOT = Path(__file__).parents[1]
@@ -65,3 +68,13 @@ def dump(output):
 
 def statuses(result):
     return {os.path.basename(paper.file): paper.status for paper in result.papers}
+
+
+def written(knowledge, folder):
+    """The two Turtle files that a run would write."""
+    iris = Iris(DEFAULT_BASE)
+    mapper = Mapper(knowledge, iris, {})
+    for file_name, triples in (("graph.ttl", mapper.graph()), ("evidence.ttl", mapper.evidence())):
+        with (folder / file_name).open("wb") as file:
+            write_turtle(triples, iris, file)
+    return folder

@@ -6,6 +6,7 @@ import sys
 import pytest
 from builders import EXAMPLES, ROOT
 from hypothesis import settings
+from servers import oxigraph, virtuoso  # noqa: F401
 from training_data import write_data, write_encoder
 
 import kgbuild

@@ -8,7 +8,9 @@ import typer
 
 from kgbuild.cli.annotate import annotate
 from kgbuild.cli.evaluate import evaluate
+from kgbuild.cli.export import export
 from kgbuild.cli.fetch import fetch
+from kgbuild.cli.load import load
 from kgbuild.cli.query import query
 from kgbuild.cli.roadmap import roadmap
 from kgbuild.cli.run import run
@@ -18,7 +20,7 @@ from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.resources import VERSION
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (run, fetch, query, roadmap, annotate, train, evaluate):
+for command in (run, fetch, query, roadmap, load, export, annotate, train, evaluate):
     app.command()(command)
 
 
