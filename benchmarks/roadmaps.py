@@ -83,7 +83,8 @@ def main() -> None:
         sum(found(graph, *pair) for pair in present) for found in (networkx.has_path, networkx.DiGraph.has_edge)
     )
     print(
-        f"plm-family: {len(edges)} edges, {len(present)} with both ends in the roadmap, {paths} found as a path, {direct} as one arrow"
+        f"plm-family: {len(edges)} edges, {len(present)} with both ends in the roadmap,",
+        f"{paths} found as a path, {direct} as one arrow",
     )
     for node in sorted(open_half.intersection(common)) if arguments.errors else ():
         if not near[node]:

@@ -22,7 +22,7 @@ _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 def drawing(roadmap: "networkx.DiGraph[str]") -> pygraphviz.AGraph:
     picture = pygraphviz.AGraph(directed=True, name="roadmap", rankdir="LR", nodesep="0.14", ranksep="0.45", pad="0.2")
-    picture.graph_attr.update(label=f"\n{_LEGEND}", fontname=_FONT, fontsize="11", fontcolor="#57606a")
+    picture.graph_attr.update(label=_LEGEND, fontname=_FONT, fontsize="11", fontcolor="#57606a")
     picture.node_attr.update(shape="box", style="rounded,filled", fillcolor="#eef4fb", color="#b6cbe3", height="0.3")
     picture.node_attr.update(fontname=_FONT, fontsize="12", margin="0.12,0.04")
     picture.edge_attr.update(arrowsize="0.7")
@@ -34,7 +34,8 @@ def drawing(roadmap: "networkx.DiGraph[str]") -> pygraphviz.AGraph:
             node = roadmap.nodes[iri]
             # The axis gives the year, unless it is a guess or an extension overruled it.
             doubt = [] if shown_year(node) == str(column[0]) else [f"({shown_year(node)})"]
-            label = _as_text("\n".join([*textwrap.wrap(node["label"], 24), *doubt]))
+            lines = textwrap.wrap(_UNPRINTABLE.sub(" ", node["label"]), 24)  # an empty line would crash Graphviz
+            label = _as_text("\n".join([*lines, *doubt]) or "?")
             tooltip = _as_text(f"{node['label']}, {shown_year(node)}; papers that mention it: {node['papers']:,}")
             style = {"fillcolor": _BLUE, "fontcolor": "white", "color": _BLUE} if iri == roadmap.graph["root"] else {}
             picture.add_node(names[iri], label=label, tooltip=tooltip, id=names[iri], **style)

@@ -100,7 +100,7 @@ def joined_by_origin(groups: Sequence[list[Use]]) -> list[list[Use]]:
 
 
 def joined_by_shortening(groups: Sequence[list[Use]]) -> list[list[Use]]:
-    """ProGAN is Progressive GAN, provided that papers cite the same work for both and none runs the two side by side."""
+    """ProGAN is Progressive GAN, if papers cite the same work for both and none runs the two side by side."""
     by_work = defaultdict(list)
     for group in groups:
         if work := origin(group):
