@@ -33,14 +33,3 @@ def name_key(name: str) -> str:
     """The spelling key without a plural ending. DARTS, NAS and YOLOv5s have none."""
     name = re.sub(r"(?<=[a-z]{3}[cgpr])ies$", "y", without_generic_noun(name.strip()))
     return spelling_key(name[:-1] if _PLURAL.match(name) else name)
-
-
-def shortens(short: str, long: str) -> bool:
-    """Whether `short` is the starts of all the words of `long`, as "Boot-DQN" is of "Bootstrapped DQN"."""
-    if " " not in long or not 3 <= len(key := name_key(short)) <= len(name_key(long)) - 3:
-        return False
-    ends = {0}
-    for word in re.findall(r"[^\W_]+\+*", long.casefold()):
-        lengths = range(1, len(word) + 1) if word.isalpha() else [len(word)]
-        ends = {end + length for end in ends for length in lengths if key.startswith(word[:length], end)}
-    return len(key) in ends

@@ -27,6 +27,7 @@ def field(tmp_path_factory):
         lineage("Grandchild", 2014, "Child", also=["Root"]),
         lineage(ODD, 2014, "Grandchild", also=["Root"]),
         reading("Stranger", 2013, name("Stranger", Role.INTRODUCED), name("Root"), compared=[(0, 1)]),
+        reading("catalogue", 2020, name("Root"), *(name(f"Rival{n}x") for n in range(60))),
         *(reading(f"far {n}", 2020, name("Stranger")) for n in range(90)),
         *(reading(f"survey {n}", 2020, *map(name, ("Root", "Child", "Grandchild", ODD))) for n in range(9)),
         *(

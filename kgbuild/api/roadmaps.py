@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     import networkx
 
 DEFAULT_DEPTH = 3
-DEFAULT_CONFIDENCE = 0.6
 DEFAULT_NODES = 30
 
 
@@ -22,7 +21,7 @@ def roadmap(
     output: PathLike | None = None,
     graph: str | None = None,
     depth: int = DEFAULT_DEPTH,
-    min_confidence: float = DEFAULT_CONFIDENCE,
+    min_confidence: float = 0.0,
     min_papers: int = 1,
     max_nodes: int = DEFAULT_NODES,
     evidence: bool = True,

@@ -23,9 +23,7 @@ def roadmap(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write .svg, .png, .dot, .graphml or .json.")
     ] = None,
     depth: Annotated[int, typer.Option(metavar="N", help="The most arrows away from NAME.")] = api.DEFAULT_DEPTH,
-    min_confidence: Annotated[
-        float, typer.Option(metavar="X", help="Leave out less sure arrows.")
-    ] = api.DEFAULT_CONFIDENCE,
+    min_confidence: Annotated[float, typer.Option(metavar="X", help="Leave out less sure arrows.")] = 0.0,
     min_papers: Annotated[int, typer.Option(metavar="N", help="Leave out arrows that fewer papers support.")] = 1,
     max_nodes: Annotated[
         int, typer.Option(metavar="N", help="The most methods; 0 for all, unpruned.")
@@ -52,7 +50,7 @@ def roadmap(
     if found.graph["left_out"]:
         say(f"Left out: {counted(found.graph['left_out'], 'less telling method')}; --max-nodes shows more.")
     elif not found.edges:
-        say("No arrow leads to it or from it. --min-confidence 0 also shows unsure ones; comparisons need known years.")
+        say("No arrow passes the filters. A comparison gives one only where both methods can be dated.")
     for other in found.graph["namesakes"][:_NAMESAKES_SHOWN]:
         say(f"Also called so: {other['label']}, {other['id']}")
 

@@ -29,9 +29,10 @@ _ALL_PAPERS = "SELECT (COUNT(*) AS ?papers) WHERE { ?paper a magc:Paper }"
 _PAPERS = "SELECT ?node (COUNT(*) AS ?papers) WHERE {{ {nodes} ?paper :mentions ?node }} GROUP BY ?node"
 _VARIANTS = "SELECT ?variant WHERE {{ {nodes} ?variant skos:broader ?node }}"
 _ARROWS = """
-SELECT ?claim ?other ?confidence ?papers ?basis WHERE {{
-  {nodes} ?claim rdf:{near} ?node ; rdf:predicate :evolvesTo ; rdf:{far} ?other ;
+SELECT ?claim ?predicate ?other ?confidence ?papers ?basis WHERE {{
+  {nodes} ?claim rdf:{near} ?node ; rdf:predicate ?predicate ; rdf:{far} ?other ;
   :confidence ?confidence ; :paperCount ?papers ; :basis ?basis .
+  FILTER (?predicate IN (:evolvesTo, :comparedWith))
 }}"""
 _QUOTES = """
 SELECT ?node ?paper ?section ?text WHERE {{
@@ -55,6 +56,7 @@ class Arrow(NamedTuple):
     confidence: float
     papers: int
     is_extension: bool
+    comparing: int  # papers that compare the two, also where the arrow is an extension
     claims: tuple[str, ...]  # several where size variants have arrows of their own
 
 
@@ -90,10 +92,11 @@ class Atlas:
         if (iri, forward) not in self._arrows:
             near, far = ("subject", "object") if forward else ("object", "subject")
             rows = self._ask(_ARROWS, self._members(iri), near=near, far=far)
-            self._learn(row["other"] for row in rows)
+            ends = {row["other"] for row in rows if _is_arrow(row)}
+            self._learn(ends)
             by_family = defaultdict(list)
             for row in rows:
-                if other := self._methods.get(row["other"]):
+                if row["other"] in ends and (other := self._methods.get(row["other"])):
                     by_family[other.family or other.iri].append(row)
             self._learn(by_family)
             joined = [
@@ -148,9 +151,14 @@ class Atlas:
         return [row for chunk in chunks for row in self._store.query(query.format(nodes=chunk, **words)).rows]
 
 
+def _is_arrow(row: Mapping[str, Any]) -> bool:
+    return bool(row["predicate"] == term(":evolvesTo").value)
+
+
 def _joined(older: str, newer: str, rows: list[Mapping[str, Any]]) -> Arrow:
     """One paper often compares several variants, so their counts are not added up."""
-    kept = [row for row in rows if row["basis"] == "extension"] or rows
+    kept = [row for row in rows if row["basis"] == "extension"] or list(filter(_is_arrow, rows))
+    comparing = max((row["papers"] for row in rows if row["basis"] == "comparison"), default=0)
     confidence, papers = (max(row[column] for row in kept) for column in ("confidence", "papers"))
     claims = tuple(sorted(row["claim"] for row in kept))
-    return Arrow(older, newer, float(confidence), papers, kept[0]["basis"] == "extension", claims)
+    return Arrow(older, newer, float(confidence), papers, kept[0]["basis"] == "extension", comparing, claims)

@@ -8,13 +8,16 @@ from dataclasses import dataclass
 import networkx
 
 from kgbuild.lineage.atlas import Arrow, Atlas, Method
-from kgbuild.names import shortens, spelling_key
+from kgbuild.lineage.likeness import repeats
+from kgbuild.names import spelling_key
 
 _SHARE_OF_PREDECESSORS = 1 / 7
 _FADING = 0.5  # of relevance, with each arrow
 _USUAL_RIVALRY = 0.15  # the share of the rarer one's papers that compare two true rivals
 _LEAST_STRENGTH = 0.06
 _LEAST_AFFINITY = 0.1
+_LEAST_BELONGING = 0.1
+_MOST_WEIGHED = 120
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ def choose(atlas: Atlas, root: Method, limits: Limits) -> Choice:
         while len(chosen) < most and (method := side.take(chosen)):
             chosen[method.iri] = method
     arrows = _acyclic([*before.first_arrows, *after.first_arrows, *before.second_arrows(), *after.second_arrows()])
-    return Choice(list(chosen.values()), arrows, len((before.met | after.met) - chosen.keys()))
+    return Choice(list(chosen.values()), _without_shortcuts(arrows), len((before.met | after.met) - chosen.keys()))
 
 
 def _allowed(atlas: Atlas, iri: str, forward: bool, limits: Limits) -> Iterator[tuple[str, Arrow]]:
@@ -70,13 +73,16 @@ def _everything(atlas: Atlas, root: Method, limits: Limits) -> Choice | None:
                 if 0 < limits.nodes < len(reached):
                     return None
     kept = _acyclic(dict.fromkeys(arrows))
-    return Choice([atlas[iri] for iri in reached], list(_without_shortcuts(kept)) if limits.nodes else kept, 0)
+    return Choice([atlas[iri] for iri in reached], _without_shortcuts(kept) if limits.nodes else kept, 0)
 
 
-def _without_shortcuts(arrows: list[Arrow]) -> Iterator[Arrow]:
-    """A comparison adds little to the picture where a longer path joins the same two."""
-    needed = networkx.transitive_reduction(networkx.DiGraph([arrow[:2] for arrow in arrows]))
-    return (arrow for arrow in arrows if arrow.is_extension or needed.has_edge(arrow.older, arrow.newer))
+def _without_shortcuts(arrows: list[Arrow]) -> list[Arrow]:
+    """An arrow adds little where a longer path joins the same two; for an extension, a path of extensions."""
+    extensions = [arrow for arrow in arrows if arrow.is_extension]
+    needed = [
+        networkx.transitive_reduction(networkx.DiGraph([one[:2] for one in some])) for some in (arrows, extensions)
+    ]
+    return [arrow for arrow in arrows if needed[arrow.is_extension].has_edge(arrow.older, arrow.newer)]
 
 
 class _Side:
@@ -91,8 +97,15 @@ class _Side:
         self._open(root, 1.0)
 
     def take(self, chosen: dict[str, Method]) -> Method | None:
-        waiting = sorted((iri for iri in self._offers if iri not in chosen), key=lambda iri: (-self._worth(iri), iri))
-        method = next((one for one in map(self._atlas.__getitem__, waiting) if not self._repeats(one, chosen)), None)
+        method, best = None, 0.0
+        waiting = sorted((-self._worth(iri), iri) for iri in self._offers if iri not in chosen)
+        for worth, iri in waiting[:_MOST_WEIGHED]:
+            if -worth <= best:  # belonging costs a query, and can only lower the worth
+                break
+            belonging = self._belonging(iri, chosen)
+            fits = belonging >= _LEAST_BELONGING and not repeats(self._atlas[iri], chosen.values(), self._root)
+            if fits and -worth * belonging**0.5 > best:
+                method, best = self._atlas[iri], -worth * belonging**0.5
         if method:
             offers = self._offers[method.iri]
             self.first_arrows.append(max(offers, key=self._clarity))
@@ -111,18 +124,20 @@ class _Side:
         for iri, arrow in _allowed(self._atlas, method.iri, self._forward, self._limits):
             if self._depths[method.iri] < self._limits.depth and iri not in (self._root.iri, self._root.family):
                 self.met.add(iri)
-                on_topic = arrow.is_extension or self._affinity(self._atlas[iri]) >= _LEAST_AFFINITY
+                far = self._atlas[iri]
+                # A rival that only one paper knows is often one of that paper's own variations.
+                on_topic = arrow.is_extension or (far.papers > 1 and self._affinity(far) >= _LEAST_AFFINITY)
                 if on_topic and (strength := self._strength(arrow)) >= _LEAST_STRENGTH:
                     self._offers[iri][arrow] = relevance * strength
 
     def _strength(self, arrow: Arrow) -> float:
         """A stated extension tells more than a comparison, and either tells more when several papers agree."""
-        agreement = 1 + math.log(arrow.papers)
-        if arrow.is_extension:
-            return 1.5 * arrow.confidence**2 * agreement
         # Two well-known methods that few papers compare are a backbone and its user, or namesakes.
-        rivalry = arrow.papers / (1 + min(self._atlas[end].papers for end in arrow[:2])) / _USUAL_RIVALRY
-        return 0.25 * arrow.confidence**2 * agreement * min(1.0, rivalry)
+        rivalry = arrow.comparing / (1 + min(self._atlas[end].papers for end in arrow[:2])) / _USUAL_RIVALRY
+        as_rivals = 0.25 * (1 + math.log(max(1, arrow.comparing))) * min(1.0, rivalry)
+        if arrow.is_extension:
+            return 1.5 * arrow.confidence**2 * (1 + math.log(arrow.papers)) + as_rivals
+        return arrow.confidence**2 * as_rivals
 
     def _clarity(self, arrow: Arrow) -> tuple[bool, float]:
         return arrow.is_extension, self._strength(arrow)
@@ -145,20 +160,15 @@ class _Side:
         share = min(self._company.get(method.iri, 0), newer.papers) / (newer.papers + 1)
         return max(0.01, (share - chance) / (1 - chance))
 
-    def _repeats(self, method: Method, chosen: dict[str, Method]) -> bool:
-        """Linking needs proof that two names are one. To leave a name out of a picture, likelihood will do."""
-        own, root = spelling_key(method.label.partition(" (")[0]), spelling_key(self._root.label)
-        for other in chosen.values():
-            key = spelling_key(other.label.partition(" (")[0])
-            alike = (
-                own + root == key
-                or key + root == own
-                or shortens(method.label, other.label)
-                or shortens(other.label, method.label)
-            )
-            if own == key or (alike and abs((method.year or 0) - (other.year or 0)) <= 1):
-                return True
-        return False
+    def _belonging(self, iri: str, chosen: dict[str, Method]) -> float:
+        """For a mere rival: how much of what it is set against is already in the picture; 0 to 1."""
+        if any(arrow.is_extension for arrow in self._offers[iri]):
+            return 1.0
+        arrows = [
+            (max(arrow.papers, arrow.comparing) ** 2, far)
+            for far, arrow in _allowed(self._atlas, iri, not self._forward, self._limits)
+        ]
+        return sum(weight for weight, far in arrows if far in chosen) / max(1, sum(weight for weight, _ in arrows))
 
 
 def _acyclic(arrows: Iterable[Arrow]) -> list[Arrow]:

@@ -12,10 +12,10 @@ from kgbuild.names import spelling_key
 
 # One digit (GPT-2), "v3" and a year are versions, which are methods of their own.
 _VARIANT = re.compile(
-    r"(?P<family>.*[A-Z].*[^\W\d_](?:-?\d|\++)??)(?<![vV])(?:"
+    r"(?P<family>(?:.*[A-Z].*|[a-z]+(?=.-(?:base|large)))[^\W\d_](?:-?\d|\++)??)(?<![vV])(?:"
     r"(?:[ _-]1\d{3}(?<!19\d\d)|(?:[ _-]|(?<=[A-Za-z]{3}))(?:\d{2,3}s?|8s))(?:[ _-]\d+(?:[x×]\d+d)?)?"
     r"|[ _-]?(?:Tiny|Small|Base|Large|Huge|BASE|LARGE)"
-    r"|[ _-](?i:tiny|small|base|medium|large|big|huge|x+-?large|B\d|[SBLH]/\d\d))"
+    r"|[ _-](?i:tiny|small|base|medium|large|big|huge|x+-?large|B\d|[SBLH]/\d\d)(?:-(?:un)?cased)?)"
 )
 
 

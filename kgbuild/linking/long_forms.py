@@ -41,3 +41,14 @@ def _telling_words(long_form: str) -> list[str]:
 
 def _same_word(first: str, second: str) -> bool:
     return first[:6] == second[:6] or SequenceMatcher(None, first, second).ratio() >= 0.8
+
+
+def shortens(short: str, long: str) -> bool:
+    """Whether `short` is the starts of all the words of `long`, as "Boot-DQN" is of "Bootstrapped DQN"."""
+    if " " not in long or not 3 <= len(key := name_key(short)) <= len(name_key(long)) - 3:
+        return False
+    ends = {0}
+    for word in re.findall(r"[^\W_]+\+*", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", long).casefold()):
+        lengths = range(1, len(word) + 1) if word.isalpha() else [len(word)]
+        ends = {end + length for end in ends for length in lengths if key.startswith(word[:length], end)}
+    return len(key) in ends

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kgbuild.findings import Role
-from kgbuild.linking.long_forms import same_long_form
+from kgbuild.linking.long_forms import same_long_form, shortens
 from kgbuild.linking.senses import Use
 from kgbuild.linking.years import introducers
-from kgbuild.names import name_key, shortens
+from kgbuild.names import name_key
 
 _SURE = 0.8  # of a claim to introduce a name that is already taken
 _YEARS_TO_A_JOURNAL = 3  # two versions of one work can lie this far apart
