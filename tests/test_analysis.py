@@ -54,6 +54,13 @@ def test_homonyms_have_a_trend_each(small_folder):
     assert {row["name"] for row in kgbuild.trends(small_folder, "wr").rows} == {"β-Wren", "WR (word ranking)"}
 
 
+def test_a_main_label_outranks_an_alias(tmp_path):
+    things = """x:a a :Method ; skos:prefLabel "Jay" . x:b a :Dataset ; skos:prefLabel "Jay" .
+    x:c a :Method ; skos:prefLabel "Crow" ; skos:altLabel "Jay" ."""
+    write(tmp_path, things + paper("p1", 2020, methods="a c", datasets="b"))
+    assert columns(kgbuild.trends(tmp_path, "jay"), "name") == [("Jay (dataset)",), ("Jay (method)",)]
+
+
 def test_twenty_papers_are_enough():
     assert (Point(2020, 5, 19).is_too_few, Point(2020, 5, 20).is_too_few) == (True, False)
     assert Point(2020, 5, 20).interval == pytest.approx((0.1119, 0.4687), abs=1e-4)

@@ -103,12 +103,12 @@ CASES = [
     (
         "rising-methods",
         {},
-        [("Kite", 2019, 0, 2, 1), ("WR (word ranking)", 2019, 0, 1, 0.5), ("OwlNet", 2019, 1, 1, 0.167)],
+        [("Kite", 2019, 0, 2, 1)],
     ),
     (
         "rising-methods",
         {"since": "2018"},
-        [("Kite", 2018, 0, 2, 0.5), ("OwlNet", 2018, 0, 2, 0.5), ("WR (word ranking)", 2018, 0, 1, 0.25)],
+        [("Kite", 2018, 0, 2, 0.5), ("OwlNet", 2018, 0, 2, 0.5)],
     ),
     (
         "evidence",

@@ -30,7 +30,8 @@ def chart(trends: Sequence[Trend], study: str, field: str | None, file_format: s
     with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure(figsize=(9, max(5, 0.4 * len(trends))), layout="constrained")
-        axes = figure.add_subplot(title=_printable(f"{title}: {field}" if field else title, 70), ylabel=measure)
+        axes = figure.add_subplot(ylabel=measure)
+        axes.set_title(_printable(f"{title}: {field}" if field else title, 70), pad=12)
         styles = zip(trends, cycle(_COLOURS), cycle(_MARKERS), strict=False)
         keys = [_draw(axes, trend, study == "datasets", colour, marker) for trend, colour, marker in styles]
         labels = [_printable(trend.thing.label, 28) for trend in trends]
@@ -66,6 +67,11 @@ def _scale(axes: Axes, trends: Sequence[Trend], study: str) -> None:
     axes.set_xlim(min(point.year for point in points) - 0.5, max(point.year for point in points) + 0.5)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axes.ticklabel_format(axis="x", useOffset=False)
+    notes = []
+    if study != "mentions":  # a fall in a count may only be a year with few papers
+        totals = {point.year: f"{point.out_of:,}" for point in points}
+        axes.xaxis.set_major_formatter(lambda year, _: f"{year:.0f}\n({totals.get(round(year), 0)})")
+        notes.append("In brackets: all papers of that year.")
     if study == "datasets":
         axes.set_ylim(0, max(1, axes.get_ylim()[1]))
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))
@@ -73,7 +79,8 @@ def _scale(axes: Axes, trends: Sequence[Trend], study: str) -> None:
         axes.set_ylim(0, 1 if study == "mentions" else min(1, axes.get_ylim()[1]))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         if not all(point.is_too_few for point in points):
-            axes.set_xlabel("Bars are 95% intervals", loc="right", color="grey")
+            notes.append("Bars are 95% intervals.")
+    axes.set_xlabel(" ".join(notes), loc="right", color="grey")
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.25)
 

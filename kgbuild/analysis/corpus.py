@@ -34,6 +34,7 @@ class Corpus:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._linked: dict[tuple[str, str], frozenset[str]] = {}
+        self._families_by_paper: dict[str, dict[str, set[str]]] = defaultdict(dict)
 
     @cached_property
     def years(self) -> dict[str, int | None]:
@@ -52,13 +53,14 @@ class Corpus:
         }
 
     def named(self, names: Iterable[str], kinds: tuple[str, ...]) -> dict[str, list[Thing]]:
-        """Every meaning of each name that is of these kinds. A name with none is an error."""
+        """Of these kinds, the things whose main label it is, else all that it can mean. None at all is an error."""
         named = {}
         for name, nodes in nodes_named(self.store, names).items():
             meanings = sorted(self.things(nodes).values())
             if not meanings:
                 raise UsageError(unknown_name(self.store, name))
-            named[name] = [thing for thing in meanings if thing.kind in kinds]
+            fitting = [thing for thing in meanings if thing.kind in kinds]
+            named[name] = [thing for thing in fitting if as_matched(thing.label) == as_matched(name)] or fitting
             if not named[name]:
                 wanted = " or ".join(kind for kind in kinds if kind != "entity")
                 raise UsageError(f"'{name}' is of the kind {meanings[0].kind} in this graph; name a {wanted}")
@@ -73,9 +75,15 @@ class Corpus:
 
     def users(self, papers: Iterable[str], pattern: str) -> dict[str, set[str]]:
         """For each family, which of these papers `pattern` joins to it as ?paper and ?thing."""
+        asked, known = set(papers), self._families_by_paper[pattern]
+        fetched: dict[str, set[str]] = {paper: set() for paper in asked - known.keys()}
+        for row in self.about("?paper", fetched, pattern, "DISTINCT ?paper ?thing"):
+            fetched[str(row["paper"])].add(self.family(str(row["thing"])))
+        known.update(fetched)
         users = defaultdict(set)
-        for row in self.about("?paper", papers, pattern, "DISTINCT ?paper ?thing"):
-            users[self.family(str(row["thing"]))].add(str(row["paper"]))
+        for paper in asked:
+            for family in known[paper]:
+                users[family].add(paper)
         return dict(users)
 
     def in_field(self, name: str) -> frozenset[str]:

@@ -10,7 +10,7 @@ from typing import Any
 from kgbuild.analysis.corpus import MENTIONS, USES, Corpus, Thing
 from kgbuild.stores.lookup import as_matched, nodes_named
 
-# Chosen on the tuning papers of benchmarks/recommend.py.
+# On the tuning papers of benchmarks/recommend.py, recall hardly changes around these values.
 NEIGHBOURS = 40
 SHARPNESS = 4.0
 MENTION_WEIGHT = 0.5

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kgbuild.analysis.corpus import MENTIONS, USES, Corpus, Thing
 from kgbuild.errors import UsageError
@@ -54,6 +54,8 @@ def trends_of(corpus: Corpus, study: str, names: Sequence[str], field: str | Non
         things = list(dict.fromkeys(thing for meanings in corpus.named(names, kinds).values() for thing in meanings))
     else:
         things = _most_used(corpus, papers, ":used_datasets" if study == "datasets" else ":used_methods")
+    labels = Counter(thing.label for thing in things)
+    things = [replace(one, label=f"{one.label} ({one.kind})") if labels[one.label] > 1 else one for one in things]
     return [trend for thing in things if (trend := _trend(corpus, thing, study, papers)).points]
 
 

@@ -55,9 +55,14 @@ def similar_names(store: Store, name: str, also: Iterable[str] = ()) -> list[str
     """Labels with the name's first or last letters, and names in `also`, that are spelt much like it."""
     letters = _plain_letters(as_matched(name))
     ends = f"^{_GAP}{_GAP.join(letters[:2])}|{_GAP.join(letters[-2:])}{_GAP}$"
-    texts = sorted({*also, *(label.text for label in _labels(store, ends) if letters)}, reverse=True)
-    labels = {as_matched(text): text for text in texts}
-    return [labels[key] for key in get_close_matches(as_matched(name), labels, 3)]
+    labels = _labels(store, ends) if letters else []
+    texts = {as_matched(text): text for text in sorted({*also, *(label.text for label in labels)}, reverse=True)}
+    close = get_close_matches(as_matched(name), texts, 3)
+    # An alias may be an odd spelling of the main label, such as "R e s N e t".
+    things = values_clause("?thing", {label.thing for label in labels if as_matched(label.text) in close})
+    main = store.query(f"SELECT ?label WHERE {{ {things} ?thing skos:prefLabel ?label }} ORDER BY DESC(?label)").rows
+    texts |= {as_matched(str(row["label"])): str(row["label"]) for row in main}
+    return [texts[key] for key in close]
 
 
 def values_clause(variable: str, nodes: Iterable[str]) -> str:
