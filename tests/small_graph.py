@@ -12,7 +12,8 @@ _THINGS = """
 x:owl a :Method ; skos:prefLabel "OwlNet" ; skos:altLabel "owl network" ; :year 2016 ; :yearBasis "introduced" .
 x:owl18 a :Method ; skos:prefLabel "OwlNet-18" ; skos:broader x:owl .
 x:owl50 a :Method ; skos:prefLabel "OwlNet-50" ; skos:broader x:owl .
-x:kite a :Method ; skos:prefLabel "Kite" ; skos:altLabel "K i t e" ; :year 2018 ; :yearBasis "introduced" ; :extends x:owl .
+x:kite a :Method ; skos:prefLabel "Kite" ; :year 2018 ; :yearBasis "introduced" ; :extends x:owl .
+x:kite skos:altLabel "K i t e" .
 x:swift a :Method ; skos:prefLabel "Swift" ; :year 2020 ; :yearBasis "introduced" ; :extends x:kite .
 x:wren a :Method ; skos:prefLabel "β-Wren" ; skos:altLabel "WR" ; :year 2012 ; :yearBasis "cited" .
 x:wr a :Method ; skos:prefLabel "WR (word ranking)" ; skos:altLabel "wr" .
