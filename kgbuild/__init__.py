@@ -5,6 +5,7 @@ The names in `__all__` are the whole public interface. Every submodule is privat
 
 # A subpackage takes its name here when it is first imported, so it must come before the function of that name.
 import kgbuild.roadmap  # noqa: F401
+from kgbuild.api.analysing import impact, recommend, trends
 from kgbuild.api.building import annotate, run
 from kgbuild.api.exporting import export
 from kgbuild.api.fetching import fetch
@@ -31,12 +32,15 @@ __all__ = [
     "evaluate",
     "export",
     "fetch",
+    "impact",
     "load",
     "query",
     "query_text",
+    "recommend",
     "roadmap",
     "run",
     "train",
     "train_classifier",
     "train_from_seeds",
+    "trends",
 ]

@@ -48,7 +48,7 @@ class RunResult:
 
 @dataclass(frozen=True, kw_only=True)
 class QueryResult:
-    """Each row has a value, or None, for every column. `hint` says why there are no rows, where that is known."""
+    """Each row has a value, or None, for every column. `hint` says why there are no rows, or how to read them."""
 
     columns: tuple[str, ...]
     rows: tuple[Mapping[str, Value], ...]

@@ -7,6 +7,7 @@ import pytest
 from builders import EXAMPLES, ROOT
 from hypothesis import settings
 from servers import oxigraph, virtuoso  # noqa: F401
+from small_graph import small_folder, small_place  # noqa: F401
 from training_data import write_data, write_encoder
 
 import kgbuild

@@ -19,12 +19,13 @@ def query(
     """
     from kgbuild.stores.hints import why_no_rows
     from kgbuild.stores.library import find_query
+    from kgbuild.stores.lookup import answer
     from kgbuild.stores.source import is_endpoint, open_store, why_no_papers
 
     found = find_query(os.fspath(query))
-    sparql = found.bound(params or {})
+    found.bound(params or {})  # wrong parameters are told before a store is opened
     store = open_store(os.fspath(source), graph, evidence=found.needs_evidence)
-    result = store.query(sparql)
+    result = answer(store, found, params or {})
     if found.is_shipped and not result.rows:
         hint = why_no_papers(store, graph) if is_endpoint(os.fspath(source)) else None
         with suppress(KgbuildError):  # an endpoint may refuse to list every name

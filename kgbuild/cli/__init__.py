@@ -10,17 +10,20 @@ from kgbuild.cli.annotate import annotate
 from kgbuild.cli.evaluate import evaluate
 from kgbuild.cli.export import export
 from kgbuild.cli.fetch import fetch
+from kgbuild.cli.impact import impact
 from kgbuild.cli.load import load
 from kgbuild.cli.query import query
+from kgbuild.cli.recommend import recommend
 from kgbuild.cli.roadmap import roadmap
 from kgbuild.cli.run import run
 from kgbuild.cli.terminal import say
 from kgbuild.cli.train import train
+from kgbuild.cli.trends import trends
 from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.resources import VERSION
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (run, fetch, query, roadmap, load, export, annotate, train, evaluate):
+for command in (run, fetch, query, roadmap, trends, impact, recommend, load, export, annotate, train, evaluate):
     app.command()(command)
 
 
