@@ -48,8 +48,35 @@ class RunResult:
 
 @dataclass(frozen=True, kw_only=True)
 class QueryResult:
-    """Each row has a value, or None, for every column. `hint` says why there are no rows, where that is known."""
+    """Each row has a value, or None, for every column. `hint` says why there are no rows, or how to read them."""
 
     columns: tuple[str, ...]
     rows: tuple[Mapping[str, Value], ...]
     hint: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FetchResult:
+    """`files` are the PDFs asked for that are now on disk; `warnings` say what is missing, and why."""
+
+    files: tuple[Path, ...]
+    metadata: Path
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadResult:
+    """`endpoint` is where the store answers queries, if that is known."""
+
+    graph: str
+    triples: int
+    endpoint: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportResult:
+    """`papers_without_mag_id` is None except in the makg profile, which leaves those papers out."""
+
+    file: Path
+    triples: int
+    papers_without_mag_id: int | None = None

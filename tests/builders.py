@@ -1,5 +1,6 @@
 """Small papers and findings for tests."""
 
+import os
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -8,6 +9,9 @@ from kgbuild.extractors.tei_writer import written_as_tei
 from kgbuild.findings import Findings, Kind, Link, Name, Quote, Role
 from kgbuild.linking.papers import Reading
 from kgbuild.paper import Header
+from kgbuild.rdf.iris import DEFAULT_BASE, Iris
+from kgbuild.rdf.mapper import Mapper
+from kgbuild.rdf.turtle import write_turtle
 from kgbuild.roadmap.knowledge import Knowledge
 
 ROOT = Path(__file__).parents[1]
@@ -56,3 +60,21 @@ def corpus_of(*names):
 def drafted(draft, file_name="paper"):
     """The paper that a run makes of an extractor's draft."""
     return read_paper(written_as_tei(draft), file_name)
+
+
+def dump(output):
+    return [(output / name).read_bytes() for name in ("graph.ttl", "evidence.ttl")]
+
+
+def statuses(result):
+    return {os.path.basename(paper.file): paper.status for paper in result.papers}
+
+
+def written(knowledge, folder):
+    """The two Turtle files that a run would write."""
+    iris = Iris(DEFAULT_BASE)
+    mapper = Mapper(knowledge, iris, {})
+    for file_name, triples in (("graph.ttl", mapper.graph()), ("evidence.ttl", mapper.evidence())):
+        with (folder / file_name).open("wb") as file:
+            write_turtle(triples, iris, file)
+    return folder

@@ -16,15 +16,18 @@ def run(
     grobid: str | None = None,
     model: PathLike | Iterable[PathLike] = (),
     corrections: PathLike | None = None,
+    metadata: PathLike | Iterable[PathLike] | None = None,
+    enrich: bool | None = None,
+    dating: str | None = None,
     base_iri: str | None = None,
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> RunResult:
     """Add the papers in `inputs` (files or folders) to the graph in the folder `output`.
 
-    `grobid`, `model`, `corrections` and `base_iri` are as the command's options, and `output` remembers them.
-    `progress` is called with the number of papers done and their total. An input that cannot be read raises
-    nothing: it is listed in the result's `papers`.
+    `grobid`, `model`, `corrections`, `metadata`, `enrich`, `dating` and `base_iri` are as the command's options, and
+    `output` remembers them. `progress` is called with the number of papers done and their total. An input that
+    cannot be read raises nothing: it is listed in the result's `papers`.
     """
     from kgbuild.pipeline.run import run_pipeline
 
@@ -34,6 +37,9 @@ def run(
         grobid=grobid,
         models=several(model),
         corrections=None if corrections is None else os.fspath(corrections),
+        metadata=None if metadata is None else several(metadata),
+        enrich=enrich,
+        dating=dating,
         base_iri=base_iri,
         workers=workers,
         progress=progress or (lambda done, total: None),
@@ -45,9 +51,9 @@ def annotate(file: PathLike, *, model: PathLike | Iterable[PathLike] = (), grobi
     from kgbuild.extractors.grobid import Grobid
     from kgbuild.pipeline.analyser import Analyser
     from kgbuild.pipeline.annotation import annotation
-    from kgbuild.pipeline.inputs import Input, paper_in
     from kgbuild.pipeline.models import chosen_models, open_models
+    from kgbuild.pipeline.reading import paper_in
 
     analyser = Analyser(open_models(chosen_models(several(model))))
-    paper = paper_in(Input(Path(file), named=True), Grobid(grobid) if grobid else None)
+    paper = paper_in(Path(file), Grobid(grobid) if grobid else None)
     return annotation(Path(file), paper, analyser)

@@ -23,7 +23,8 @@ def run(
         list[Path] | None,
         typer.Argument(
             metavar="INPUT...",
-            help="GROBID TEI files, PDFs, or folders of them. With none, the graph of OUT's papers is written again.",
+            help="Papers (PDF, TEI, JATS, LaTeX, JSON, Markdown, text), folders or archives. "
+            "With none, the graph of OUT's papers is written again.",
             readable=False,
         ),
     ] = None,
@@ -31,6 +32,17 @@ def run(
     model: ModelOption = None,
     corrections: Annotated[
         str | None, typer.Option(metavar="FILE", help="Merges, splits and other corrections; see docs/corrections.md.")
+    ] = None,
+    metadata: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Titles, years, venues and ids as BibTeX, RIS, CSV or TSV. Repeatable."),
+    ] = None,
+    enrich: Annotated[
+        bool | None, typer.Option("--enrich/--no-enrich", help="Ask OpenAlex for dates, authors, venues and fields.")
+    ] = None,
+    dating: Annotated[
+        str | None,
+        typer.Option(metavar="RULE", help="'origin' (the default), or 'published': first appearance, then frequency."),
     ] = None,
     base_iri: Annotated[str | None, typer.Option(metavar="IRI", help="The namespace of papers and entities.")] = None,
     workers: Annotated[
@@ -40,8 +52,8 @@ def run(
 ) -> None:
     """Read papers and write their graph to OUT.
 
-    Running again on the same OUT adds and updates papers. OUT remembers --grobid, --model, --corrections
-    and --base-iri.
+    Running again on the same OUT adds and updates papers. OUT remembers --grobid, --model, --corrections,
+    --metadata, --enrich, --dating and --base-iri.
     """
     with reading_progress() as progress:
         result = api.run(
@@ -50,6 +62,9 @@ def run(
             grobid=grobid,
             model=model or (),
             corrections=corrections,
+            metadata=metadata or None,
+            enrich=enrich,
+            dating=dating,
             base_iri=base_iri,
             workers=workers,
             progress=progress,
@@ -66,8 +81,8 @@ def run(
 
 def _show_problems(result: RunResult) -> None:
     problems = [
-        *(f"Warning: {warning}" for warning in result.warnings),
         *(f"Failed: {paper.file}: {paper.reason}" for paper in result.papers if paper.status == "failed"),
+        *(f"Warning: {warning}" for warning in result.warnings),
         *(f"Skipped: {paper.file}: {paper.reason}" for paper in result.papers if paper.status == "skipped"),
         *(f"Warning: {paper.file}: {warning}" for paper in result.papers for warning in paper.warnings),
     ]

@@ -10,6 +10,7 @@ from kgbuild.cantor.model import Cantor
 from kgbuild.cantor.spots import Methods
 from kgbuild.findings import Findings, Link
 from kgbuild.inference.folder import ModelFolder
+from kgbuild.linking.citations import cited_works
 from kgbuild.ner.crf import CRF, CrfNames
 from kgbuild.ner.decision import Named, NameModel
 from kgbuild.ner.stream import Stream
@@ -47,8 +48,9 @@ class Analyser:
         decided, comparisons, extensions = self.in_detail(paper)
         digest = hashlib.sha256("\n".join(passage.text for passage in paper.passages).encode()).hexdigest()
         names = tuple(one.name for one in decided)
+        cited = cited_works(paper.references)
         return Findings(
-            paper.header, digest, names, tuple(comparisons), tuple(extensions), paper.warnings, paper.source
+            paper.header, digest, names, tuple(comparisons), tuple(extensions), paper.warnings, paper.source, cited
         )
 
     def in_detail(self, paper: Paper) -> tuple[list[Decided], list[Link], list[Link]]:

@@ -8,10 +8,12 @@ from typing import BinaryIO
 from kgbuild.corrections.lines import parse
 from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.extractors.grobid import Grobid
-from kgbuild.linking.papers import Reading, winners
+from kgbuild.linking.papers import Reading
+from kgbuild.metadata.catalogue import catalogue
+from kgbuild.metadata.settings import metadata_settings, remembered_metadata
 from kgbuild.pipeline import report
 from kgbuild.pipeline.corrections import FILE, TEXT, corrections_settings, read_again
-from kgbuild.pipeline.inputs import find_inputs
+from kgbuild.pipeline.inputs import file_of, find_inputs, shown_key
 from kgbuild.pipeline.intake import Intake
 from kgbuild.pipeline.models import chosen_models, open_models
 from kgbuild.pipeline.outputs import REPORT_FILE, check_is_ours, publish
@@ -23,6 +25,7 @@ from kgbuild.results import RunResult
 from kgbuild.roadmap.knowledge import Knowledge
 
 _MOST_WORKERS = 8  # by default; also keeps within GROBID's ten engines
+_DATINGS = ("origin", "published")
 
 Progress = Callable[[int, int], None]
 
@@ -34,6 +37,9 @@ def run_pipeline(
     grobid: str | None,
     models: Sequence[str],
     corrections: str | None,
+    metadata: Sequence[str] | None,
+    enrich: bool | None,
+    dating: str | None,
     base_iri: str | None,
     workers: int | None,
     progress: Progress,
@@ -47,6 +53,14 @@ def run_pipeline(
         changed["grobid"] = grobid and Grobid(grobid).url
     if corrections is not None:
         changed |= corrections_settings(corrections)
+    if metadata is not None:
+        changed |= metadata_settings(metadata)
+    if enrich is not None:
+        changed["enrich"] = "yes" if enrich else ""
+    if dating is not None:
+        if dating not in _DATINGS:
+            raise UsageError(f"--dating takes {' or '.join(_DATINGS)}, not '{dating}'")
+        changed["dating"] = dating
     check_is_ours(output)
     if not paths and not (output / STATE_FOLDER).is_dir():
         raise UsageError(f"give papers to read: {output} holds none from an earlier run")
@@ -63,33 +77,40 @@ def _run(
 ) -> RunResult:
     models = open_models(settings)
     edited, warnings = read_again(settings)
-    settings = {**settings, **edited}
+    metadata = remembered_metadata(settings)
+    settings = {**settings, **edited, **metadata.settings}
     corrections = parse(settings.get(TEXT, ""), Path(settings.get(FILE, "")).name)
-    intake = Intake(state, models, Grobid(settings["grobid"]) if settings.get("grobid") else None, workers)
+    intake = Intake(state, settings, models, workers, progress)
     inputs = find_inputs(paths, output)
     if not paths or any(one.path.is_file() for one in inputs):  # a mistyped input changes nothing
         state.remember(settings)
-    failures = intake.take(inputs, progress)
+    taken = intake.take(inputs)
 
     records = intake.current_records()
     if not paths and not records:
-        cause = next(iter(failures.values()), "it holds none")
+        cause = next(iter(taken.failures.values()), "it holds none")
         raise KgbuildError(f"no paper of {output} could be analysed, so its files stay as they were: {cause}")
-    readings = [Reading(one.name, state.findings(one.path), not os.path.exists(one.path)) for one in records]
-    chosen = winners(readings)
-    knowledge = Knowledge.of([readings[index] for index in sorted(set(chosen))], corrections)
+    readings = [
+        Reading(one.name, state.findings(one.path), not os.path.exists(file_of(one.path)), shown_key(one.path))
+        for one in records
+    ]
+    enrich_in = output / STATE_FOLDER if settings.get("enrich") else None
+    readings, chosen, unmatched = catalogue(readings, metadata.entries, enrich_in)
+    knowledge = Knowledge.of(
+        [readings[index] for index in sorted(set(chosen))], corrections, settings.get("dating") == "published"
+    )
     result = RunResult(
         output=output,
-        papers=report.paper_reports(inputs, failures, [one.path for one in records], readings, chosen),
+        papers=report.paper_reports(taken, [one.path for one in records], readings, chosen),
         counts=report.counts(knowledge),
         most_used_method=report.most_used_method(knowledge),
-        warnings=(*warnings, *knowledge.warnings),
+        warnings=(*warnings, *knowledge.warnings, *metadata.warnings, *unmatched),
     )
     versions = models.versions
     iris = Iris(settings.get("base_iri", DEFAULT_BASE))
     mapper = Mapper(knowledge, iris, versions)
     writers: dict[str, Callable[[BinaryIO], object]] = {}
-    if not paths or any(one.key not in failures for one in inputs):  # else the graph stays as it was
+    if not paths or taken.inputs.keys() - taken.failures.keys():  # else the graph stays as it was
         writers[EVIDENCE_FILE] = lambda file: write_turtle(mapper.evidence(), iris, file)
         writers[GRAPH_FILE] = lambda file: write_turtle(mapper.graph(), iris, file)
     writers[REPORT_FILE] = lambda file: file.write(report.report_json(result, versions))

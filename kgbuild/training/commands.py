@@ -11,8 +11,8 @@ from kgbuild.extractors.grobid import Grobid
 from kgbuild.ner.crf import CRF
 from kgbuild.ner.tagger import Tagger
 from kgbuild.paper import Paper
-from kgbuild.pipeline.inputs import readable_papers
 from kgbuild.pipeline.models import STAGES, chosen_models, open_models
+from kgbuild.pipeline.reading import readable_papers
 from kgbuild.results import QueryResult
 from kgbuild.training.cantor.evaluation import CANTOR_COLUMNS, comparisons_table
 from kgbuild.training.cantor.examples import TooFewExamples, examples_of
@@ -93,11 +93,11 @@ def _is_training_folder(paths: Sequence[Path]) -> bool:
     return len(paths) == 1 and (paths[0] / "paper-labels").is_dir()
 
 
-def _unlabelled(paths: Sequence[Path], output: Path, grobid: str | None, share: float = 1.0) -> Iterator[Paper]:
+def _unlabelled(paths: Sequence[Path], output: Path | None, grobid: str | None, share: float = 1.0) -> Iterator[Paper]:
     return Corpus(paths[0]).unlabelled_papers(share) if _is_training_folder(paths) else _papers(paths, output, grobid)
 
 
-def _papers(paths: Sequence[Path], output: Path, grobid: str | None) -> Iterator[Paper]:
+def _papers(paths: Sequence[Path], output: Path | None, grobid: str | None) -> Iterator[Paper]:
     if absent := [path for path in paths if not path.exists()]:
         raise UsageError(f"there are no papers at {absent[0]}")
     return readable_papers(paths, output, Grobid(grobid) if grobid else None)
@@ -126,9 +126,7 @@ def evaluation(
     columns: tuple[str, ...] = COLUMNS
     if "comparisons" in tables:
         try:
-            rows += comparisons_table(
-                examples_of(_unlabelled([data], data / ".none", None, effort), effort), effort, plot
-            )
+            rows += comparisons_table(examples_of(_unlabelled([data], None, None, effort), effort), effort, plot)
             columns = (*COLUMNS[: None if tables - {"comparisons"} else -3], *CANTOR_COLUMNS)
         except TooFewExamples as error:
             if only or plot:
