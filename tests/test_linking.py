@@ -318,3 +318,54 @@ def test_a_page_number_read_as_a_year_neither_dates_nor_splits():
 
 def test_a_label_loses_its_line_end_hyphen():
     assert corpus_of(name("batch normal- ization")).entities[0].label == "batch normalization"
+
+
+def method_labels(knowledge):
+    return sorted(entity.label for entity in knowledge.entities if entity.kind is Kind.METHOD)
+
+
+def year_of(knowledge, label):
+    (entity,) = (one for one in knowledge.entities if one.label == label)
+    return entity.dating.year, entity.dating.basis
+
+
+def test_two_works_stay_apart_though_one_abbreviation_serves_both():
+    defined = [name("FBN", long_form=long) for long in ("Fast Box-Net", "Faster Box-Net")]
+    cited = [name("Fast Box-Net", cited=2015, author="lee"), name("Faster Box-Net", cited=2015, author="wu")] * 5
+    assert method_labels(corpus_of(*defined, *cited)) == ["Fast Box-Net", "Faster Box-Net"]
+
+
+def test_a_rare_reading_of_a_name_does_not_take_the_papers_that_cite_the_printed_version():
+    coined = reading("own", 2018, name("MOTH", Role.INTRODUCED, "Masked Open Text Heads"), authors=("Ann Lee",))
+    stray = reading("stray", 2020, name("MOTH", long_form="made of two halves", cited=2019, author="lee"))
+    users = [reading(f"user {n}", 2020, name("MOTH", cited=2019, author="lee")) for n in range(3)]
+    (main,) = (one for one in Knowledge.of([coined, stray, *users]).entities if one.introduced_by)
+    assert len(main.uses) == 4
+
+
+def test_a_shortened_name_joins_its_long_one_only_by_the_same_work():
+    long = [name("Progressive Moth", cited=2018, author="lee")] * 2
+    assert method_labels(corpus_of(*long, name("ProMoth", cited=2017, author="lee"))) == ["Progressive Moth"]
+    assert len(method_labels(corpus_of(*long, name("ProMoth", cited=2018, author="wu")))) == 2
+
+
+def test_a_work_is_dated_by_its_first_version_and_a_variant_by_its_family():
+    printed = [name("MothNet", cited=2017, author="lee")] * 4
+    others = [name("MothNet", cited=2016, author="lee"), name("MothNet", cited=2015, author="wu"), name("MothNet-50")]
+    knowledge = corpus_of(*printed, *others, name("HawkNet", cited=1906))
+    assert [year_of(knowledge, label) for label in ("MothNet", "MothNet-50", "HawkNet")] == [
+        (2016, "cited"),
+        (2016, "cited"),
+        (2019, "cited"),
+    ]
+
+
+def test_a_claim_to_introduce_falls_if_the_others_cite_someone_else():
+    claim = reading("claim", 2019, name("MothNet", Role.INTRODUCED, cited=2018), authors=("Bo Wu",))
+    users = [reading(f"user {n}", 2020, name("MothNet", cited=2018, author="lee")) for n in range(4)]
+    assert year_of(Knowledge.of([claim, *users]), "MothNet") == (2018, "cited")
+
+
+def test_no_arrow_leads_from_a_method_to_a_baseline_of_its_own_paper():
+    own = reading("own", 2017, name("MothNet", Role.INTRODUCED), name("HawkNet", cited=2018), compared=[(0, 1)])
+    assert Knowledge.of([own]).arrows == []

@@ -235,11 +235,10 @@ def test_prose_in_a_cell_is_no_entry_of_the_table(tmp_path):
     assert pairs == [{"LSTM", "GRU"}]
 
 
-@pytest.mark.xfail(strict=True, reason="a paragraph of scores is split and tagged as any other")
 def test_a_table_that_ran_into_a_paragraph_is_not_read_as_a_sentence(tmp_path):
     result = _annotated(tmp_path, "<p>Model P R F1 SVM 71.0 70.2 70.6 CRF 75.5 74.0 74.7 HMM 60.1 61.0 60.5</p>")
     quoted = [one for one in result["passages"] if "70.6" in one["text"]]
-    assert [one["form"] for one in quoted] != ["sentence"]
+    assert [(one["form"], one["text"]) for one in quoted] == [("row", "Model P R F1 SVM 71.0 70.2 70.6")]
 
 
 def test_a_line_end_hyphen_stays_in_the_quote_but_makes_no_second_name(tmp_path):

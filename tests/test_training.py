@@ -50,6 +50,7 @@ def test_more_labels_join_the_training_papers_unless_they_are_excluded(data, tmp
         {"paper": "p6", "methods": [{"names": ["A"], "role": "usd"}], "datasets": [], "compared": []},
         {"paper": "p6", "methods": [{"names": "A", "role": "used"}], "datasets": [], "compared": []},
         {"paper": "p6", "mentions": [["00000000", 0, 4]]},
+        {"paper": "p6", "statements": [["00000000", [[[0, 4]]], [[0, 1, 1]]]]},
         {"methods": []},
         ["p6"],
     ],
@@ -69,7 +70,11 @@ def test_the_interval_narrows_with_more_papers():
 
 def test_trained_models_serve_a_run(data, encoder, tmp_path):
     models = tmp_path / "models"
-    kgbuild.train(data, models, encoder=encoder, effort=3)
+    sentence = "We train DeepMoth using Adam with a learning rate of 0.001."
+    statement = [hashlib.sha256(sentence.encode()).hexdigest()[:8], [[[9, 17]], [[24, 28]]], [[0, 1, 0.5]]]
+    write_rows(tmp_path / "more.jsonl", [{"paper": "p7", "own": "DeepMoth", "statements": [statement]}])
+    kgbuild.train(data, models, labels=tmp_path / "more.jsonl", encoder=encoder, effort=3)
+    assert (models / "extensions" / "reader.onnx").is_file()
     for stage in STAGES:
         card = (models / stage / "README.md").read_text()
         assert "kgbuild train DATA" in card

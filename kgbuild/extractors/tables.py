@@ -9,6 +9,7 @@ RawRow = list[tuple[str, int]]  # each cell's text and the columns that it spans
 
 _SCORE = re.compile(r"[-+±(]*\d*\.?\d[\d.,/±%*†‡)-]*[kKMBG]?|[-–±]+")
 _DECIMAL = re.compile(r"\d\.\d")
+_RUN_OF_SCORES = re.compile(r"(?<!\S)\d+\.\d+%?(?: \d+\.\d+%?)+ (?=[^\W\d])")
 _OPEN_BRACKET = re.compile(r"[(\[][^)\]]*$")
 
 
@@ -24,6 +25,11 @@ def lay_out(row: RawRow) -> tuple[str, tuple[Cell, ...]]:
             offset += len(text) + 1
         column += width
     return " ".join(texts), tuple(cells)
+
+
+def is_a_table(sentence: str) -> bool:
+    """GROBID sometimes leaves a table in a paragraph: labels that take turns with runs of scores."""
+    return len(_RUN_OF_SCORES.findall(sentence)) >= 2
 
 
 def rows_of_bare_text(text: str) -> Iterator[RawRow]:

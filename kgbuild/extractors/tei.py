@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import count
 
 from kgbuild.errors import PaperError
 from kgbuild.extractors import tables
@@ -52,6 +53,7 @@ class _Body:
         self.references = tuple(map(read_reference, entries))
         self._by_target = {f"#{entry.get(XML_ID)}": index for index, entry in enumerate(entries)}
         self._by_number = self._printed_numbers()
+        self._stray_tables = count(len(root.findall("text//figure")))  # numbered after the figures
 
     def passages(self) -> Iterator[Passage]:
         for abstract in self._root.iterfind("teiHeader/profileDesc/abstract"):
@@ -81,7 +83,14 @@ class _Body:
                     yield Passage(heading[start:end], Form.HEADING, part, section)
             for block in division:
                 if block.tag in ("p", "list"):
-                    yield from self._sentences(block, Form.SENTENCE, part, section)
+                    yield from self._paragraph(block, part, section)
+
+    def _paragraph(self, block: Element, part: Part, section: str) -> Iterator[Passage]:
+        for sentence in self._sentences(block, Form.SENTENCE, part, section):
+            if tables.is_a_table(sentence.text):
+                yield from self._rows(tables.rows_of_bare_text(sentence.text), section, next(self._stray_tables))
+            else:
+                yield sentence
 
     def _table(self, figure: Element, number: int) -> Iterator[Passage]:
         caption = figure.find("figDesc")
@@ -94,6 +103,9 @@ class _Body:
         bare_text = "" if rows else text_of(figure.find("table"))
         if bare_text and bare_text not in text_of(caption):
             rows = list(tables.rows_of_bare_text(bare_text))
+        yield from self._rows(rows, section, number)
+
+    def _rows(self, rows: Iterable[tables.RawRow], section: str, number: int) -> Iterator[Passage]:
         for row in rows:
             text, cells = tables.lay_out(row)
             if text:

@@ -147,7 +147,7 @@ class _Side:
         method, offers = self._atlas[iri], self._offers[iri].values()
         offered = min(3.0, 0.8 * max(offers) + 0.2 * sum(offers))
         namesake = spelling_key(self._root.label) in spelling_key(method.label)
-        renown = math.log1p(max(1, self._company.get(iri, 0))) ** 1.5
+        renown = math.pow(math.log1p(max(1, self._company.get(iri, 0))), 1.5)
         return math.sqrt(offered * self._affinity(method)) * renown * (1.3 if namesake else 1)
 
     def _affinity(self, method: Method) -> float:

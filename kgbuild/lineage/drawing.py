@@ -51,7 +51,7 @@ def drawing(roadmap: "networkx.DiGraph[str]") -> pygraphviz.AGraph:
 
 def _columns(roadmap: "networkx.DiGraph[str]") -> dict[tuple[int, int], list[str]]:
     """By year, and by step within it. No method stands left of its predecessors."""
-    years = {iri: year for iri, year in roadmap.nodes(data="year") if year is not None}
+    years = {iri: node["year"] for iri, node in roadmap.nodes(data=True) if node["year"] is not None}
     order = list(networkx.topological_sort(roadmap))
     for iri in reversed(order):  # a guessed year gives way to those of the successors
         later = [years[newer] for newer in roadmap.successors(iri) if newer in years]

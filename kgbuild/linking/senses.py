@@ -178,4 +178,5 @@ def _meant(use: Use, meanings: Sequence[_Meaning]) -> list[Use] | None:
         one for one in possible if use.origin_year and one.origin_year and abs(one.origin_year - use.origin_year) <= 1
     ]
     by_author = [one for one in near if use.name.cited_author and use.name.cited_author == one.origin_author]
+    by_author.sort(key=lambda one: not one.introduced)
     return next((one.group for one in by_author or near or possible), None)

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar, cast
 
 import requests
 from pyoxigraph import NamedNode, RdfFormat, parse
@@ -84,7 +84,7 @@ class Graphs:
             response.raw.decode_content = True
             try:
                 syntax = RdfFormat.from_media_type(media_type) or RdfFormat.TURTLE
-                return count_distinct(parse(response.raw, syntax, lenient=True))
+                return count_distinct(parse(cast(IO[bytes], response.raw), syntax, lenient=True))
             except SyntaxError as error:
                 raise KgbuildError(f"{shown(response.url)} is not a graph store: it sent no RDF ({error})") from error
 

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import requests
@@ -114,7 +115,7 @@ class _Probe:
 
     def _peek(self, url: str, accept: str, login: bool = True, **parameters: str) -> requests.Response:
         """Without the body of a success, which at a graph store can be the whole database."""
-        options = {"params": parameters, "headers": {"Accept": accept}, "stream": True}
+        options: dict[str, Any] = {"params": parameters, "headers": {"Accept": accept}, "stream": True}
         response = self._connection.send("GET", url, login=login, **options)
         if response.ok or not login:
             response.close()

@@ -1,6 +1,6 @@
 """The CANTOR network, and the parts of it that serve as baselines and ablations."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import torch
@@ -130,7 +130,7 @@ class AcrossSentences(nn.Module):
 
 class Batch(NamedTuple):
     pairs: int
-    within: list[tuple[Mapping[str, Tensor], Tensor]]  # groups of the PCNN's inputs, with each instance's pair
+    within: Sequence[tuple[Mapping[str, Tensor], Tensor]]  # groups of the PCNN's inputs, with each instance's pair
     across: Mapping[str, Tensor] | None
     across_pairs: Tensor
 

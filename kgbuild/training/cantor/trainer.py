@@ -123,7 +123,8 @@ def best_f1(positive: NDArray[np.bool_], scores: NDArray[np.float32]) -> tuple[f
     """Of the positive class, with its threshold."""
     precision, recall, thresholds = precision_recall_curve(positive, scores)
     f1 = (2 * precision * recall / np.maximum(precision + recall, 1e-9))[:-1]
-    return float(f1.max()), float(thresholds[f1.argmax()])
+    best = int(f1.argmax())
+    return float(f1[best]), float(thresholds[max(0, best - 1) : best + 1].mean())
 
 
 def write_model(network: Network, threshold: float, examples: Examples, folder: Path) -> ModelFolder:
