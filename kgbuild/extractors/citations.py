@@ -10,6 +10,7 @@ _AUTHOR_YEAR = re.compile(
     r"(?P<open>[(\[])?(?P<surname>\b[A-Z][^\W\dA-Z]+)"
     r"(?P<others> et\.? ?al\.?| (?:and|&) [A-Z][^\W\d]+)?(?P<gap>,? ?[(\[]?)(?P<year>(?:19|20)\d\d)[a-z]?\b[)\]]*"
 )
+_MAYBE_A_YEAR = re.compile(r"19\d\d|20\d\d")  # far quicker to rule out than _AUTHOR_YEAR
 _YEAR = re.compile(r"\b(?:19|20)\d\d(?!\d)")
 
 
@@ -25,7 +26,7 @@ def find_citations(text: str, references: Sequence[Reference], by_number: Mappin
     for found in _NUMERIC.finditer(text):
         index = by_number.get(int(found[1]))
         marks.append(Citation(*found.span(), index, None if index is None else references[index].year))
-    for found in _AUTHOR_YEAR.finditer(text):
+    for found in _AUTHOR_YEAR.finditer(text) if _MAYBE_A_YEAR.search(text) else ():
         year = int(found["year"])
         index = next(
             (i for i, work in enumerate(references) if work.year == year and work.surnames[:1] == (found["surname"],)),

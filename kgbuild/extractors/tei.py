@@ -15,7 +15,7 @@ from kgbuild.extractors.tei_header import read_header, read_reference
 from kgbuild.extractors.xml import XML_ID, Element, text_of
 from kgbuild.paper import Citation, Form, Paper, Part, Passage, Source
 
-_BLANKS = re.compile(r"\s+")
+_BLANKS = re.compile(r"\s\s+|[^\S ]")  # a single blank is left alone
 _BLOCKS = {"s", "p", "div", "item", "lb"}
 _TABLE_LABEL = re.compile(r"\btable ?(\d+|[IVX]+\b)", re.IGNORECASE)
 _FILE_ENDINGS = re.compile(r"(\.(grobid|tei|n?xml|pdf|tex|jsonl?|md|txt|tar|t?gz|xz|zip))+$", re.IGNORECASE)
@@ -109,7 +109,7 @@ class _Body:
         marks.sort(key=lambda mark: mark.start)
         for start, end in sentence_spans(text, [(mark.start, mark.end) for mark in marks]):
             inside = tuple(
-                replace(mark, start=mark.start - start, end=min(mark.end, end) - start)
+                Citation(mark.start - start, min(mark.end, end) - start, mark.reference, mark.year)
                 for mark in marks
                 if start <= mark.start < end
             )

@@ -57,7 +57,10 @@ def parse(text: str) -> Element:
 
 def text_of(element: Element | None) -> str:
     """All the text inside, with white space reduced to single blanks."""
-    return "" if element is None else " ".join("".join(map(str, element.itertext())).split())
+    if element is None:
+        return ""
+    text = "".join(map(str, element.itertext())) if len(element) else element.text or ""
+    return " ".join(text.split())
 
 
 def _parser(recover: bool) -> etree.XMLParser:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from kgbuild.inference.folder import ModelFolder
+from kgbuild.inference.wordpieces import word_pieces
 from kgbuild.paper import Part, Passage
 
 FIRST, SECOND, OTHER_NAME, CITATION = MARKS = ("⟦A⟧", "⟦B⟧", "⟦N⟧", "⟦C⟧")
@@ -58,10 +59,11 @@ def mark(passage: Passage, targets: Sequence[Span], names: Iterable[Span]) -> Ma
 
 
 def encode(sentences: Sequence[Marked], tokenizer: Tokenizer) -> list[Encoded]:
-    first_id, second_id = tokenizer.encode(FIRST + SECOND, add_special_tokens=False).ids
+    pieces = word_pieces(tokenizer)
+    first_id, second_id = pieces.ids(FIRST + SECOND)
     encoded = []
     for sentence in sentences:
-        ids = tokenizer.encode(sentence.text, add_special_tokens=False).ids
+        ids = pieces.ids(sentence.text)
         first = ids.index(first_id)
         second = ids.index(second_id) if second_id in ids else first
         start = max(0, first - _CONTEXT)

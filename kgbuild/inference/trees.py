@@ -1,6 +1,7 @@
 """Boosted trees over named features."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,8 @@ Probabilities = Mapping[str, float]  # by class
 
 def feature_matrix(rows: Sequence[Features], names: Sequence[str]) -> NDArray[np.float32]:
     """A model lists the features that it was trained on, so new features never break old models."""
-    return np.array([[row.get(name, 0.0) for name in names] for row in rows], dtype=np.float32).reshape(-1, len(names))
+    values = chain.from_iterable(map(row.get, names, repeat(0.0)) for row in rows)
+    return np.fromiter(values, np.float64).astype(np.float32).reshape(-1, len(names))
 
 
 def softened(probabilities: NDArray[np.floating], temperature: float) -> NDArray[np.float64]:

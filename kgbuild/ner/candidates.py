@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,7 +52,7 @@ class Candidate:
 def name_candidates(paper: Paper, tagged: Tagged) -> list[Candidate]:
     """Possible methods and datasets. Guesses are searched apart, so that they cannot swallow a likely name."""
     likely = list(tagged.spans(["method", "dataset"], 0.3))
-    defined = [pair for passage in paper.passages for pair in definitions(passage)]
+    defined = _defined(paper.passages)
     guesses = [
         *(tagged.stream.text[start:end] for start, end in tagged.spans(["method", "dataset"], 0.08)),
         *(tagged.stream.text[start:end] for start, end in tagged.spans(["scier_method", "scier_dataset"], 0.5)),
@@ -66,15 +67,20 @@ def topic_candidates(paper: Paper, tagged: Tagged) -> list[Candidate]:
     likely = [*tagged.spans(["task"], 0.5), *tagged.spans(["metric"], 0.5)]
     guesses = [tagged.stream.text[start:end] for start, end in tagged.spans(["own_task", "own_metric"], 0.15)]
     keys = {name_key(text) for text in (*guesses, *(tagged.stream.text[start:end] for start, end in likely))}
-    defined = [pair for passage in paper.passages for pair in definitions(passage) if name_key(pair[1]) in keys]
+    defined = [pair for pair in _defined(paper.passages) if name_key(pair[1]) in keys]
     return _candidates(paper, tagged, likely, guesses + [short for short, _ in defined], defined)
 
 
 def candidates_at(paper: Paper, tagged: Tagged, spans: list[tuple[int, int]]) -> list[Candidate]:
     """The names that stand at these spans of the stream, with their short and long forms."""
     keys = {name_key(tagged.stream.text[start:end]) for start, end in spans}
-    defined = [pair for passage in paper.passages for pair in definitions(passage) if keys & set(map(name_key, pair))]
+    defined = [pair for pair in _defined(paper.passages) if keys & set(map(name_key, pair))]
     return _candidates(paper, tagged, spans, [form for pair in defined for form in pair], defined)
+
+
+@lru_cache(maxsize=1)  # names and topics both ask
+def _defined(passages: tuple[Passage, ...]) -> tuple[tuple[str, str], ...]:
+    return tuple(pair for passage in passages for pair in definitions(passage))
 
 
 def _row_labels(paper: Paper) -> Iterator[str]:
@@ -87,25 +93,27 @@ def _row_labels(paper: Paper) -> Iterator[str]:
                     yield label
 
 
-def _cleaned(texts: Iterable[str]) -> Iterator[str]:
-    for text in texts:
-        name = _LEADING_WORDS.sub("", _CITATION_OR_ASIDE.sub("", text.lstrip("([+* ")).strip(_EDGE))
-        name = name if "(" in name else name.partition(")")[0]
-        name = re.sub(r" \+$|(?<=..)[ *]*\*$", "", name.partition("]")[0]).strip(_EDGE)
-        if not (bare := without_generic_noun(name)).islower():
-            name = bare
-        plausible = 2 <= len(name) <= 70 and name.count(" ") < 8 and re.search(r"[^\W\d_]", name)
-        if plausible and name.count("(") == name.count(")") and not _NO_NAME.search(name) and name_key(name):
-            yield name
+@lru_cache(maxsize=2**14)
+def _cleaned(text: str) -> str:
+    """Empty where the text can be no name."""
+    name = _LEADING_WORDS.sub("", _CITATION_OR_ASIDE.sub("", text.lstrip("([+* ")).strip(_EDGE))
+    name = name if "(" in name else name.partition(")")[0]
+    name = re.sub(r" \+$|(?<=..)[ *]*\*$", "", name.partition("]")[0]).strip(_EDGE)
+    if not (bare := without_generic_noun(name)).islower():
+        name = bare
+    plausible = 2 <= len(name) <= 70 and name.count(" ") < 8 and re.search(r"[^\W\d_]", name)
+    if plausible and name.count("(") == name.count(")") and not _NO_NAME.search(name) and name_key(name):
+        return name
+    return ""
 
 
 def _candidates(
-    paper: Paper, tagged: Tagged, likely: list[tuple[int, int]], guesses: list[str], defined: list[tuple[str, str]]
+    paper: Paper, tagged: Tagged, likely: list[tuple[int, int]], guesses: list[str], defined: Sequence[tuple[str, str]]
 ) -> list[Candidate]:
     text = tagged.stream.text
-    names = set(_cleaned(text[start:end] for start, end in likely))
+    names = {_cleaned(text[start:end]) for start, end in likely} - {""}
     keys = set(map(name_key, names))
-    guessed = {name for name in _cleaned(guesses) if name_key(name) not in keys}
+    guessed = {name for name in map(_cleaned, guesses) if name and name_key(name) not in keys}
     chosen_ends = dict(likely)
     chosen = np.zeros(len(text), dtype=bool)
     for start, end in likely:
@@ -116,14 +124,20 @@ def _candidates(
         pieces = tagged.pieces.covering(start, end)
         if end > segment.end or text.startswith((" et al", " et. al"), end) or pieces.start >= pieces.stop:
             continue
-        exact = start in chosen_ends and list(_cleaned([text[start : chosen_ends[start]]])) == [text[start:end]]
+        exact = start in chosen_ends and _cleaned(text[start : chosen_ends[start]]) == text[start:end]
         nested = not exact and bool(chosen[start:end].any())
         low, high = start - segment.start + segment.offset, end - segment.start + segment.offset
         citation = _citation_after(paper.passages[segment.passage], high)
-        scores, roles = tagged.within[pieces].mean(0), tagged.roles[pieces].mean(0)
+        scores, roles = _mean(tagged.within[pieces]), _mean(tagged.roles[pieces])
         mention = Mention(segment.passage, low, high, text[start:end], scores, roles, exact, nested, citation)
         by_key[name_key(name)].append(mention)
     return _with_abbreviations_joined(paper, by_key, defined)
+
+
+def _mean(rows: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Several times quicker than numpy's own on so few rows."""
+    mean: NDArray[np.float32] = rows[0].copy() if len(rows) == 1 else np.add.reduce(rows) / len(rows)
+    return mean
 
 
 def _citation_after(passage: Passage, end: int) -> Citation | None:
@@ -134,7 +148,7 @@ def _citation_after(passage: Passage, end: int) -> Citation | None:
 
 
 def _with_abbreviations_joined(
-    paper: Paper, by_key: dict[str, list[Mention]], defined: list[tuple[str, str]]
+    paper: Paper, by_key: dict[str, list[Mention]], defined: Sequence[tuple[str, str]]
 ) -> list[Candidate]:
     """A short form takes the long form that the paper gives it most often."""
     candidates = []

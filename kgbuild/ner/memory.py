@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from kgbuild.names import name_key
 
@@ -10,6 +11,7 @@ MEMORY = "memory.json"
 Memory = Mapping[str, Mapping[str, int]]  # by a name's digest, the number of papers that gave each label
 
 
+@lru_cache(maxsize=2**13)
 def digest(spelling: str) -> str:
     return hashlib.sha256(name_key(spelling).encode()).hexdigest()[:10]
 

@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import accumulate, compress, count
 from typing import NamedTuple
 
-_TOKEN = re.compile(r"[^\W_]+|[+*#]")
+_TOKEN = re.compile(r"([^\W_]+|[+*#])")
 _GAP = re.compile(r"(?: ?[-‐‑–_/.&'’(]? ?|\) ?|(?<=\d),)")
 
 
@@ -14,6 +16,13 @@ class Occurrence(NamedTuple):
     start: int
     end: int
     name: str
+
+
+class _Tokens(NamedTuple):
+    words: list[str]
+    folded: list[str]
+    starts: list[int]
+    ends: list[int]
 
 
 class NameFinder:
@@ -30,28 +39,30 @@ class NameFinder:
             for form in filter(None, forms if len(letters) > 1 else forms[:1]):
                 folded = _fold(form)
                 self._spellings[folded].append((form, name))
-                self._prefixes.update(folded[:length] for length in range(1, len(folded) + 1))
+                self._prefixes.update(accumulate(folded))
 
     def find(self, text: str) -> Iterator[Occurrence]:
-        tokens = list(_TOKEN.finditer(text))
+        tokens = _tokens(text)
         free = 0
-        for first, token in enumerate(tokens):
-            inside_a_match = token.start() < free
-            if not inside_a_match and _fold(token[0]) in self._prefixes and (found := self._at(text, tokens, first)):
+        for first in compress(count(), map(self._prefixes.__contains__, tokens.folded)):
+            if tokens.starts[first] >= free and (found := self._at(text, tokens, first)):
                 free = found.end
                 yield found
 
-    def _at(self, text: str, tokens: list[re.Match[str]], first: int) -> Occurrence | None:
+    def _at(self, text: str, tokens: _Tokens, first: int) -> Occurrence | None:
+        words, _, starts, ends = tokens
         letters, longest = "", None
-        start = tokens[first].start()
-        for last in range(first, len(tokens)):
-            if last > first and not _GAP.fullmatch(text, tokens[last - 1].end(), tokens[last].start()):
-                break
-            letters += tokens[last][0]
+        start = starts[first]
+        for last in range(first, len(words)):
+            letters += words[last]
             folded = _fold(letters)
             if folded not in self._prefixes:
                 break
-            end = tokens[last].end()
+            if last > first and not _GAP.fullmatch(text, ends[last - 1], starts[last]):
+                break
+            if folded not in self._spellings:
+                continue
+            end = ends[last]
             unclosed = text.count("(", start, end) - text.count(")", start, end)
             if unclosed < 0 or text.endswith(("'s", "’s"), start, end):
                 continue
@@ -61,12 +72,20 @@ class NameFinder:
                 end += 1
             fitting = [
                 (name != text[start:end], form != letters, name)
-                for form, name in self._spellings.get(folded, ())
+                for form, name in self._spellings[folded]
                 if _same_case(form, letters, name)
             ]
             if fitting and not text.startswith("++", end):
                 longest = Occurrence(start, end, min(fitting)[2])
         return longest
+
+
+@lru_cache(maxsize=1)  # several finders search the same paper
+def _tokens(text: str) -> _Tokens:
+    gaps_and_words = _TOKEN.split(text)
+    edges = list(accumulate(map(len, gaps_and_words)))
+    words = gaps_and_words[1::2]
+    return _Tokens(words, list(map(_fold, words)), edges[:-1:2], edges[1::2])
 
 
 def _fold(letters: str) -> str:

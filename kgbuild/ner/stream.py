@@ -4,12 +4,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from kgbuild.inference.wordpieces import word_pieces
 from kgbuild.paper import Form, Passage
 
 SHAPES = 12  # six letter-case patterns, each with and without a blank before it
@@ -54,7 +56,11 @@ class Stream:
         return cls("".join(pieces), segments, lines)
 
     def segment_at(self, position: int) -> Segment:
-        return self.segments[max(0, bisect_right(self.segments, position, key=lambda segment: segment.start) - 1)]
+        return self.segments[max(0, bisect_right(self._segment_starts, position) - 1)]
+
+    @cached_property
+    def _segment_starts(self) -> list[int]:
+        return [segment.start for segment in self.segments]
 
 
 def _wordy_cells(row: Passage) -> list[tuple[int, int]]:
@@ -78,8 +84,7 @@ class Pieces:
 
     @classmethod
     def of(cls, text: str, tokenizer: Tokenizer) -> "Pieces":
-        encoding = tokenizer.encode(text, add_special_tokens=False)
-        starts, ends = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2).T
+        ids, starts, ends = word_pieces(tokenizer).with_offsets(text)
         characters = np.frombuffer(text.encode("utf-32-le", errors="replace"), dtype="<U1")
 
         def count(flags: NDArray[np.bool_]) -> NDArray[np.int64]:
@@ -93,7 +98,7 @@ class Pieces:
             [(upper > 0) & (lower == 0), capitalised, upper > 0, lower > 0, digits > 0], [1, 2, 3, 4, 5], default=0
         )
         joined = starts == np.concatenate([[-1], ends[:-1]])[: len(starts)]
-        return cls(np.array(encoding.ids, dtype=np.int64), case * 2 + joined, starts, ends)
+        return cls(ids, case * 2 + joined, starts, ends)
 
     def covering(self, start: int, end: int) -> slice:
         """The pieces that overlap a span of characters."""

@@ -50,8 +50,9 @@ class Tagged:
         """A model lists its channels, so that a new channel never breaks an old model."""
         absent = np.broadcast_to(np.array([1, 0, 0], dtype=np.float32), (len(tags), 3))
         by_name = {channel: tags[:, column] for column, channel in enumerate(channels)}
-        known = np.stack([by_name.get(channel, absent) for channel in CHANNELS], 1)
-        return cls(stream, pieces, known[..., 1], 1 - known[..., 0], by_name.get(ROLE_CHANNEL, absent))
+        known = [by_name.get(channel, absent) for channel in CHANNELS]
+        outside, begin = (np.stack([channel[:, tag] for channel in known], 1) for tag in (0, 1))
+        return cls(stream, pieces, begin, 1 - outside, by_name.get(ROLE_CHANNEL, absent))
 
     def words(self, channels: Sequence[str]) -> Words:
         """Pieces joined into words, with the channels added up. The text must not be empty."""
@@ -62,7 +63,7 @@ class Tagged:
         sizes = np.diff(firsts, append=len(shapes))
         within = np.add.reduceat(self.within[:, columns].sum(1), firsts) / sizes
         ends = self.pieces.ends[firsts + sizes - 1]
-        return Words(self.pieces.starts[firsts], ends, self.begin[firsts][:, columns].sum(1), within)
+        return Words(self.pieces.starts[firsts], ends, self.begin[:, columns].sum(1)[firsts], within)
 
     def spans(self, channels: Sequence[str], threshold: float) -> Iterator[tuple[int, int]]:
         """Spans of the stream that are a name in any of the channels, in whole words."""
@@ -73,9 +74,8 @@ class Tagged:
         inside = within > threshold
         opens = inside & (begins | ~np.concatenate([[False], inside[:-1]]))
         closes = inside & np.concatenate([opens[1:] | ~inside[1:], [True]])
-        for first, last in zip(np.flatnonzero(opens), np.flatnonzero(closes), strict=True):
-            start = int(starts[first])
-            end = min(int(ends[last]), self.stream.segment_at(start).end)
+        for start, last_end in zip(starts[opens].tolist(), ends[closes].tolist(), strict=True):
+            end = min(last_end, self.stream.segment_at(start).end)
             if end > start:
                 yield start, end
 

@@ -36,8 +36,8 @@ def best_quotes(paper: Paper, candidate: Candidate, support: Sequence[float]) ->
     """The passages that best support a claim. A bare heading shows a reader little, so it comes last."""
     passages = [paper.passages[mention.passage] for mention in candidate.mentions]
     order = np.argsort([(p.form is Form.HEADING) - s for p, s in zip(passages, support, strict=True)], kind="stable")
-    quotes = dict.fromkeys(Quote(passages[index].section, passages[index].text) for index in order)
-    return tuple(quotes)[:QUOTES_PER_CLAIM]
+    distinct = dict.fromkeys((passages[index].section, passages[index].text) for index in order.tolist())
+    return tuple(Quote(*one) for one in list(distinct)[:QUOTES_PER_CLAIM])
 
 
 def name_of(

@@ -16,7 +16,7 @@ _SAME_CLAUSE = r"(?:(?!\b(?:we|but|and|while|whereas)\b)[^,;:]){0,50}"
 _USE = r"(?:used?|appl(?:y|ied)|employ(?:ed)?|adopt(?:ed)?|tr(?:y|ied))"
 
 _HINT = re.compile(
-    r"(?i)unlike|instead|rather|contrast|opposed|place|placing| not |could|might|also|future|plan|intend|et al|they"
+    r"unlike|instead|rather|contrast|opposed|place|placing| not |could|might|also|future|plan|intend|et al|they"
 )
 _DENIAL = re.compile(
     "|".join(
@@ -39,7 +39,7 @@ _DENIAL = re.compile(
 def with_denials(paper: Paper, decided: Decided) -> Decided:
     """Such a mention is no use, and a name that has no other mentions is not used."""
     denied = [
-        bool(_HINT.search(passage.text) and _DENIAL.search(mark(passage, [(one.start, one.end)], ()).text))
+        bool(_HINT.search(passage.text.lower()) and _DENIAL.search(mark(passage, [(one.start, one.end)], ()).text))
         for one in decided.candidate.mentions
         for passage in [paper.passages[one.passage]]
     ]
