@@ -44,8 +44,10 @@ def mark(passage: Passage, targets: Sequence[Span], names: Iterable[Span]) -> Ma
         *((span, OTHER_NAME) for span in names),
     ]
     placed: list[tuple[Span, str]] = []
+    taken = bytearray(len(passage.text))
     for (start, end), sign in wanted:
-        if not any(low < end and start < high for (low, high), _ in placed):
+        if 1 not in taken[start:end]:
+            taken[start:end] = b"\1" * (end - start)
             placed.append(((start, end), sign))
     source = passage.text.replace("⟦", "[")
     words: list[str] = []

@@ -49,4 +49,5 @@ class WordPieces:
 
 @lru_cache(maxsize=8)
 def word_pieces(tokenizer: Tokenizer) -> WordPieces:
+    """The tokenizer must not be changed afterwards."""
     return WordPieces(tokenizer)

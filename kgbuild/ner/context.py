@@ -8,18 +8,19 @@ from kgbuild.ner.candidates import Candidate
 from kgbuild.paper import Paper
 
 
-def cue_patterns(**patterns: str) -> dict[str, re.Pattern[str]]:
-    return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}
+def _cues(**patterns: str) -> dict[str, re.Pattern[str]]:
+    """For text in lower case, which is searched twice as fast as when case is ignored."""
+    return {name: re.compile(pattern) for name, pattern in patterns.items()}
 
 
-_BEFORE = cue_patterns(
+_BEFORE = _cues(
     before_named=r"\b(call(ed)?( it| this \w+)?|named?|termed|dubbed|coined|(refer|denote)\w*( \w+){0,3} as)"
     r",? (the )?\W?$",
     before_proposed=r"\bwe( \w+)? (propose|introduce|present|develop|design)\b[^.;]{0,60}$",
     before_software=r"\b(implement\w*|code|written|built|experiments)\b[^.;,]{0,50}\b(in|with|using|on|upon)( the)? $",
     before_example=r"\b(such as|e\.g\.?,?|like|including)\W[^.;]{0,40}$",
 )
-_IN_LAST_FOUR_WORDS = cue_patterns(
+_IN_LAST_FOUR_WORDS = _cues(
     before_our=r"\b(our|the proposed)( \w+)? $",
     before_applied=r"\b(use[ds]?|using|appl(y|ied)|adopt(ed)?|employ(ed)?|utilized?|with|via)( the| an?)? $",
     before_on=r"\bon( the)? $",
@@ -27,7 +28,7 @@ _IN_LAST_FOUR_WORDS = cue_patterns(
     before_article=r"\ban? $",
     before_joined=r"[-+/_]$|\+ $",
 )
-_AFTER = cue_patterns(
+_AFTER = _cues(
     after_data_noun=r" (data ?sets?|corpus|benchmarks?|database|(test|training|validation|dev) set)",
     after_method_noun=r" (models?|methods?|networks?|algorithms?|architectures?|framework|approach|layers?|module)",
     after_software=r"( ?[(\[][^)\]]*[)\]])?( \w+){0,2} (library|toolbox|toolkit|package|platform|backend)",
@@ -35,11 +36,11 @@ _AFTER = cue_patterns(
     after_colon=r" ?:",
     after_joined=r"[-+/_]\w| \+",
 )
-_IN_PASSAGE = cue_patterns(
+_IN_PASSAGE = _cues(
     with_first_person=r"\b(we|our)\b",
     with_comparison=r"\b(outperform|compar|baseline|better than|surpass)",
     with_others=r"\b(they|their|et al)\b",
-    with_software=r"\b(implement|library|toolbox|toolkit|GPU|code\b)",
+    with_software=r"\b(implement|library|toolbox|toolkit|gpu|code\b)",
     with_future=r"\b(future|could|might|would)\b",
 )
 
@@ -50,8 +51,9 @@ def context_features(paper: Paper, candidate: Candidate) -> dict[str, float]:
     for mention in candidate.mentions:
         passage = paper.passages[mention.passage]
         cues += _cues_of_passage(passage.text, passage.part, passage.form)
-        cues += _cues_before(passage.text[max(0, mention.start - 80) : mention.start])
-        cues += [cue for cue, pattern in _AFTER.items() if pattern.match(passage.text, mention.end)]
+        cues += _cues_before(passage.text[max(0, mention.start - 80) : mention.start].lower())
+        after = passage.text[mention.end :].lower()
+        cues += [cue for cue, pattern in _AFTER.items() if pattern.match(after)]
         opening += mention.start == 0
         near_citation += bool(passage.citations)
     counts = {**Counter(cues), "opens_passage": opening, "near_citation": near_citation}
@@ -65,6 +67,7 @@ def context_features(paper: Paper, candidate: Candidate) -> dict[str, float]:
 
 @lru_cache(maxsize=2**11)
 def _cues_of_passage(text: str, part: str, form: str) -> tuple[str, ...]:
+    text = text.lower()
     return (f"in_{part}", f"as_{form}", *[cue for cue, pattern in _IN_PASSAGE.items() if pattern.search(text)])
 
 

@@ -14,13 +14,16 @@ from kgbuild.findings import ROLES
 from kgbuild.inference.trees import Features
 from kgbuild.names import name_key, spelling_key
 from kgbuild.ner.candidates import Candidate
-from kgbuild.ner.context import context_features, cue_patterns
+from kgbuild.ner.context import context_features
 from kgbuild.ner.grid import Grid, Place
 from kgbuild.ner.memory import Memory, remembered
 from kgbuild.ner.tagger import CHANNELS
 from kgbuild.paper import Form, Paper, Part, Reference
 
-__all__ = ["cue_patterns", "name_features", "role_features"]
+
+def cue_patterns(**patterns: str) -> dict[str, re.Pattern[str]]:
+    return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}
+
 
 _IN_SPELLING = {
     "digit": r"\d",
