@@ -109,8 +109,10 @@ def show_stages(files: list[Path]) -> None:
 def timed_baseline(files: list[Path], share: float, cores: int) -> float:
     """The encoder alone: loading it, reading the papers and tokenising are free. Table rows are left out."""
     import torch
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel, AutoTokenizer, logging
 
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     torch.set_num_threads(cores)
     tokenizer = AutoTokenizer.from_pretrained(ENCODER)
     encoder = AutoModel.from_pretrained(ENCODER, add_pooling_layer=False).float().eval()
