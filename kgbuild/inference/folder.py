@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,12 @@ from kgbuild.errors import KgbuildError
 FORMAT = 1
 DESCRIPTION = "model.json"
 TOKENIZER = "tokenizer.json"
+
+
+@lru_cache(maxsize=4)
+def _shared_tokenizer(content: bytes) -> Tokenizer:
+    """Stages with the same tokenizer load it once, and share the words that it has seen."""
+    return Tokenizer.from_buffer(content)
 
 
 class ModelFolder:
@@ -80,6 +86,6 @@ class ModelFolder:
 
     def tokenizer(self) -> Tokenizer:
         try:
-            return Tokenizer.from_file(str(self.path / TOKENIZER))
+            return _shared_tokenizer((self.path / TOKENIZER).read_bytes())
         except Exception as error:  # tokenizers raises Exception itself
             raise KgbuildError(f"cannot load {self.path / TOKENIZER}: {error}") from error

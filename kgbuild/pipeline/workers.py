@@ -4,6 +4,7 @@ These are plain subprocesses: multiprocessing would run the caller's script agai
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -118,6 +119,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not get among the answers
+    gc.set_threshold(50_000)  # a paper makes many small objects and hardly any cycles
     reader = None
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), answers, open(os.devnull, "w") as nowhere:
         while True:

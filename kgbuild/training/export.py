@@ -10,6 +10,8 @@ from pathlib import Path
 import torch
 from onnxruntime.quantization import quantize_dynamic
 
+from kgbuild.training.windows_in_int8 import quantise_before_windows
+
 
 @contextmanager
 def quietly() -> Iterator[None]:
@@ -35,3 +37,4 @@ def export_network(network: torch.nn.Module, example: Mapping[str, torch.Tensor]
         )
         # Seven-bit weights cannot overflow the 16-bit sums of processors without VNNI.
         quantize_dynamic(full, file, op_types_to_quantize=["MatMul", "Gather"], per_channel=True, reduce_range=True)
+    quantise_before_windows(file)
