@@ -1,7 +1,9 @@
 """What the models found in one paper: all that the corpus pass needs to know of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from kgbuild.paper import Header, Source
 
@@ -71,3 +73,22 @@ class Findings:
     warnings: tuple[str, ...] = ()
     source: Source = Source.TEI
     cited: tuple[str, ...] = ()  # keys of the works in the reference list
+
+
+class Quotes(NamedTuple):
+    """A paper's quotes, each once. The corpus pass works on findings without them, and fetches these as it writes."""
+
+    texts: Sequence[Sequence[str]]  # the section and the text
+    of_names: Sequence[Sequence[int]]  # for each of Findings.names, indices into `texts`
+    of_comparisons: Sequence[Sequence[int]]
+    of_extensions: Sequence[Sequence[int]]
+
+    @classmethod
+    def of(cls, findings: Findings) -> "Quotes":
+        places: dict[Quote, int] = {}
+
+        def indices(claims: Sequence[Name | Link]) -> list[list[int]]:
+            return [[places.setdefault(quote, len(places)) for quote in one.quotes] for one in claims]
+
+        of_claims = indices(findings.names), indices(findings.comparisons), indices(findings.extensions)
+        return cls([(quote.section, quote.text) for quote in places], *of_claims)

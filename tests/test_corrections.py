@@ -1,5 +1,7 @@
+import io
 import json
 
+import pyoxigraph
 import pyshacl
 import pytest
 import rdflib
@@ -13,6 +15,7 @@ from kgbuild.findings import Kind, Role
 from kgbuild.pipeline.analyser import Analyser
 from kgbuild.rdf.iris import DEFAULT_BASE, Iris
 from kgbuild.rdf.mapper import Mapper
+from kgbuild.rdf.turtle import write_turtle
 from kgbuild.roadmap.knowledge import Knowledge
 
 PAPERS = [
@@ -151,7 +154,9 @@ LINES = st.one_of(
 
 @given(st.lists(LINES, min_size=3, max_size=12))
 def test_any_corrections_leave_each_iri_with_one_meaning(lines):
-    triples = list(Mapper(corrected(*lines), Iris(DEFAULT_BASE), {}).graph())
+    iris, file = Iris(DEFAULT_BASE), io.BytesIO()
+    write_turtle(Mapper(corrected(*lines), iris, {}).graph(), iris, file)
+    triples = pyoxigraph.parse(file.getvalue(), pyoxigraph.RdfFormat.TURTLE)
     nodes = [one.subject for one in triples if one.predicate.value.endswith(("prefLabel", "isReplacedBy"))]
     assert len(nodes) == len(set(nodes))
 

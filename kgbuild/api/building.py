@@ -20,6 +20,7 @@ def run(
     enrich: bool | None = None,
     dating: str | None = None,
     base_iri: str | None = None,
+    device: str | None = None,
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> RunResult:
@@ -41,6 +42,7 @@ def run(
         enrich=enrich,
         dating=dating,
         base_iri=base_iri,
+        device=device,
         workers=workers,
         progress=progress or (lambda done, total: None),
     )

@@ -45,6 +45,9 @@ def run(
         typer.Option(metavar="RULE", help="'origin' (the default), or 'published': first appearance, then frequency."),
     ] = None,
     base_iri: Annotated[str | None, typer.Option(metavar="IRI", help="The namespace of papers and entities.")] = None,
+    device: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Where the models run: 'cpu' (the default) or 'cuda'.")
+    ] = None,
     workers: Annotated[
         int | None, typer.Option(metavar="N", help="Papers in hand at once. Default: one per core, at most 8.")
     ] = None,
@@ -53,7 +56,7 @@ def run(
     """Read papers and write their graph to OUT.
 
     Running again on the same OUT adds and updates papers. OUT remembers --grobid, --model, --corrections,
-    --metadata, --enrich, --dating and --base-iri.
+    --metadata, --enrich, --dating, --base-iri and --device.
     """
     with reading_progress() as progress:
         result = api.run(
@@ -66,6 +69,7 @@ def run(
             enrich=enrich,
             dating=dating,
             base_iri=base_iri,
+            device=device,
             workers=workers,
             progress=progress,
         )

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
 
-from kgbuild.findings import Kind, Link, Quote, Role
+from kgbuild.findings import ROLES, Kind, Link, Role
 from kgbuild.linking.entities import Entity
 from kgbuild.linking.papers import PaperNode
 from kgbuild.linking.years import Basis
@@ -13,35 +14,29 @@ from kgbuild.linking.years import Basis
 _CERTAIN = (Basis.INTRODUCED, Basis.CORRECTED)
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     paper: int
     entity: Entity
     role: Role
     name_confidence: float
     role_confidence: float
-    quotes: tuple[Quote, ...]
+    position: int  # of the paper's name whose quotes back it
     corrected: bool
 
 
-@dataclass(frozen=True)
-class Relation:
+class Relation(NamedTuple):
     """Two methods that are compared, or of which the first extends the second."""
 
     first: Entity
     second: Entity
     by_paper: dict[int, Link]
-
-    @property
-    def confidence(self) -> float:
-        """That of the surest paper. Errors repeat from paper to paper, so their number is no proof."""
-        return max(link.confidence for link in self.by_paper.values())
+    confidence: float  # of the surest paper. Errors repeat from paper to paper, so their number is no proof.
 
 
 def claims(entities: Sequence[Entity]) -> Iterator[Claim]:
     """One per paper and entity. Where a paper has two names for it, the stronger role holds."""
     for entity in entities:
-        for paper, uses in groupby(entity.uses, key=lambda use: use.paper):
+        for paper, uses in groupby(entity.uses, key=attrgetter("paper")):
             options = []
             for use in uses:
                 name = use.name
@@ -50,8 +45,12 @@ def claims(entities: Sequence[Entity]) -> Iterator[Claim]:
                 unfit = name.role is Role.INTRODUCED and entity.kind not in (Kind.METHOD, Kind.DATASET)
                 role = Role.MENTIONED if overruled or retyped or unfit else name.role
                 confidences = name.name_confidence, name.role_confidence
-                options.append(Claim(paper, entity, role, *confidences, name.quotes, use.corrected))
-            yield max(options, key=lambda claim: (claim.corrected, list(Role).index(claim.role), claim.role_confidence))
+                options.append(Claim(paper, entity, role, *confidences, use.position, use.corrected))
+            yield max(options, key=_strength) if len(options) > 1 else options[0]
+
+
+def _strength(claim: Claim) -> tuple[bool, int, float]:
+    return claim.corrected, ROLES.index(claim.role), claim.role_confidence
 
 
 def rivalries(papers: Sequence[PaperNode], entities: Sequence[Entity]) -> list[Relation]:
@@ -72,16 +71,17 @@ def extensions(papers: Sequence[PaperNode], entities: Sequence[Entity]) -> list[
 
 def _relations(links: Sequence[Sequence[Link]], entities: Sequence[Entity], directed: bool) -> list[Relation]:
     # A paper that claims a name already taken probably means another method by it, so its links would mislead.
-    methods = {
-        use[:2]: entity
-        for entity in entities
-        for use in entity.uses
-        if entity.kind is Kind.METHOD and (use.name.role is not Role.INTRODUCED or use.paper in entity.introduced_by)
-    }
+    methods: list[dict[int, Entity]] = [{} for _ in links]
+    for entity in entities:
+        for use in entity.uses if entity.kind is Kind.METHOD else ():
+            if use.name.role is not Role.INTRODUCED or use.paper in entity.introduced_by:
+                methods[use.paper][use.position] = entity
     found: dict[tuple[Entity, Entity], dict[int, Link]] = defaultdict(dict)
+    confidence = attrgetter("confidence")
     for number, of_paper in enumerate(links):
-        for link in sorted(of_paper, key=lambda link: -link.confidence):
-            first, second = methods.get((number, link.first)), methods.get((number, link.second))
+        for link in sorted(of_paper, key=confidence, reverse=True):
+            first, second = methods[number].get(link.first), methods[number].get(link.second)
             if first and second and first is not second:
                 found[(first, second) if directed or first.id < second.id else (second, first)].setdefault(number, link)
-    return [Relation(*pair, found[pair]) for pair in sorted(found, key=lambda pair: (pair[0].id, pair[1].id))]
+    relations = [Relation(*pair, said, max(map(confidence, said.values()))) for pair, said in found.items()]
+    return sorted(relations, key=attrgetter("first.id", "second.id"))

@@ -30,6 +30,7 @@ class Reading:
     given: Header | None = None  # by the user's metadata, and already part of the findings' header
     other_titles: tuple[str, ...] = ()  # under which the paper may be cited
     id: str | None = None  # fixed before the header gained what must not rename the paper
+    key: bytes = b""  # under which its quotes are stored
 
     def with_header(self, header: Header) -> "Reading":
         """Drops the warnings that the new header answers."""
@@ -47,6 +48,7 @@ class PaperNode:
     findings: Findings
     listing: Listing = _NO_LISTING
     other_titles: tuple[str, ...] = ()
+    key: bytes = b""
 
 
 def marks_of_identity(header: Header) -> Iterator[tuple[str, ...]]:
@@ -115,7 +117,7 @@ def paper_nodes(readings: Sequence[Reading]) -> list[PaperNode]:
     nodes = []
     for plain, one in zip(ids, readings, strict=True):
         unique = f"{plain}-{one.findings.text_digest[:8]}" if uses[plain] > 1 else plain
-        nodes.append(PaperNode(unique, one.file_name, one.findings, one.listing, one.other_titles))
+        nodes.append(PaperNode(unique, one.file_name, one.findings, one.listing, one.other_titles, one.key))
     return sorted(nodes, key=lambda node: node.id)
 
 

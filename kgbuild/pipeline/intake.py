@@ -12,7 +12,6 @@ from kgbuild.errors import PaperError
 from kgbuild.extractors.formats import is_tei, read_paper
 from kgbuild.extractors.grobid import Grobid
 from kgbuild.extractors.tei_writer import is_converted
-from kgbuild.findings import Findings
 from kgbuild.linking.papers import marks_of_identity
 from kgbuild.pipeline.documents import Documents, digest_of
 from kgbuild.pipeline.inputs import WITHIN, Input, file_of, shown_key
@@ -24,8 +23,8 @@ from kgbuild.pipeline.workers import Reader, Result, Workers
 _FEW = 8  # papers that are analysed sooner than workers load the models
 _ANALYSING_CODE = (
     *(f"{folder}/**/*.py" for folder in ("extractors", "inference", "ner", "usage", "cantor")),
-    *(f"{name}.py" for name in ("paper", "findings", "names", "encodings", "linking/citations")),
-    *(f"pipeline/{name}.py" for name in ("analyser", "reading", "state")),
+    *(f"{name}.py" for name in ("paper", "findings", "names", "encodings", "linking/citations", "linking/likeness")),
+    *(f"pipeline/{name}.py" for name in ("analyser", "reading", "packed_findings")),
 )
 
 
@@ -40,9 +39,9 @@ class Taken:
     failures: dict[bytes, str] = field(default_factory=dict)  # also of papers from earlier runs
 
 
-def _analysis_version(models: Models) -> str:
+def _analysis_version(models: Models, device: str) -> str:
     """Covers the code as well, so that no upgrade leaves stale findings."""
-    digest = hashlib.sha256("".join(models.versions.values()).encode())
+    digest = hashlib.sha256("".join((*models.versions.values(), device)).encode())
     for pattern in _ANALYSING_CODE:
         for source in sorted(Path(__file__).parents[1].glob(pattern)):
             digest.update(source.read_bytes())
@@ -61,7 +60,7 @@ class Intake:
         self._state = state
         self._here, self._elsewhere = Reader(settings), Workers(settings)
         self._here.analyser  # noqa: B018  # a bad model must stop the run before anything is changed
-        self._version = _analysis_version(models)
+        self._version = _analysis_version(models, settings.get("device", "cpu"))
         self._grobid = Grobid(settings["grobid"]) if settings.get("grobid") else None
         self._workers = workers
         self._progress = progress
@@ -111,8 +110,8 @@ class Intake:
             wants_grobid = job.is_pdf and self._grobid and not by_grobid
             if not wants_grobid and known.get(one.key) == record:
                 self._finish(one.key)
-            elif not wants_grobid and (findings := self._state.findings_like(record)):
-                self._keep(record, None, findings)
+            elif not wants_grobid and (packed := self._state.packed_like(record)):
+                self._keep(record, None, packed)
             else:
                 yield _Task(record, Job(one, by_grobid or content))
 
@@ -164,18 +163,18 @@ class Intake:
             assert findings
             self._keep(record, tei, findings)
 
-    def _keep(self, record: Record, tei: bytes | None, findings: Findings) -> None:
-        self._state.store(record, tei, findings)
+    def _keep(self, record: Record, tei: bytes | None, packed: bytes) -> None:
+        self._state.store(record, tei, packed)
         for old in self._state.lookalikes(record):
-            if not os.path.exists(file_of(old.path)) and self._is_same_paper(old, record, findings):
+            if not os.path.exists(file_of(old.path)) and self._is_same_paper(old, record):
                 self._state.forget(old.path)  # the file was moved or renamed
         self._finish(record.path)
 
-    def _is_same_paper(self, old: Record, new: Record, findings: Findings) -> bool:
+    def _is_same_paper(self, old: Record, new: Record) -> bool:
         if old.digest == new.digest:
             return True
         try:
             earlier = read_paper(self._state.tei(old.digest) or b"", old.name).header
         except PaperError:
             return False
-        return not set(marks_of_identity(earlier)).isdisjoint(marks_of_identity(findings.header))
+        return not set(marks_of_identity(earlier)).isdisjoint(marks_of_identity(self._state.findings(new.path).header))

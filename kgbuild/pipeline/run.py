@@ -25,7 +25,7 @@ from kgbuild.results import RunResult
 from kgbuild.roadmap.knowledge import Knowledge
 
 _MOST_WORKERS = 8  # by default; also keeps within GROBID's ten engines
-_DATINGS = ("origin", "published")
+_CHOICES = {"dating": ("origin", "published"), "device": ("cpu", "cuda")}
 
 Progress = Callable[[int, int], None]
 
@@ -41,6 +41,7 @@ def run_pipeline(
     enrich: bool | None,
     dating: str | None,
     base_iri: str | None,
+    device: str | None,
     workers: int | None,
     progress: Progress,
 ) -> RunResult:
@@ -57,10 +58,11 @@ def run_pipeline(
         changed |= metadata_settings(metadata)
     if enrich is not None:
         changed["enrich"] = "yes" if enrich else ""
-    if dating is not None:
-        if dating not in _DATINGS:
-            raise UsageError(f"--dating takes {' or '.join(_DATINGS)}, not '{dating}'")
-        changed["dating"] = dating
+    for option, value in (("dating", dating), ("device", device)):
+        if value is not None:
+            if value not in _CHOICES[option]:
+                raise UsageError(f"--{option} takes {' or '.join(_CHOICES[option])}, not '{value}'")
+            changed[option] = value
     check_is_ours(output)
     if not paths and not (output / STATE_FOLDER).is_dir():
         raise UsageError(f"give papers to read: {output} holds none from an earlier run")
@@ -91,7 +93,9 @@ def _run(
         cause = next(iter(taken.failures.values()), "it holds none")
         raise KgbuildError(f"no paper of {output} could be analysed, so its files stay as they were: {cause}")
     readings = [
-        Reading(one.name, state.findings(one.path), not os.path.exists(file_of(one.path)), shown_key(one.path))
+        Reading(
+            one.name, state.findings(one.path), not os.path.exists(file_of(one.path)), shown_key(one.path), key=one.path
+        )
         for one in records
     ]
     enrich_in = output / STATE_FOLDER if settings.get("enrich") else None
@@ -111,7 +115,9 @@ def _run(
     mapper = Mapper(knowledge, iris, versions)
     writers: dict[str, Callable[[BinaryIO], object]] = {}
     if not paths or taken.inputs.keys() - taken.failures.keys():  # else the graph stays as it was
-        writers[EVIDENCE_FILE] = lambda file: write_turtle(mapper.evidence(), iris, file)
+        writers[EVIDENCE_FILE] = lambda file: write_turtle(
+            mapper.evidence(lambda paper: state.quotes(paper.key)), iris, file
+        )
         writers[GRAPH_FILE] = lambda file: write_turtle(mapper.graph(), iris, file)
     writers[REPORT_FILE] = lambda file: file.write(report.report_json(result, versions))
     publish(output, writers)

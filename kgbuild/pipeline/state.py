@@ -3,18 +3,16 @@
 Findings are only a cache. Whenever the models or the code change, they are made again from the stored TEI.
 """
 
-import json
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kgbuild.errors import KgbuildError
-from kgbuild.findings import Findings, Kind, Link, Name, Quote, Role
-from kgbuild.paper import Header, Source
+from kgbuild.findings import Findings, Quotes
+from kgbuild.pipeline.packed_findings import only_quotes, without_quotes
 
 FORMAT = 1
 STATE_FOLDER = ".kgbuild"
@@ -67,18 +65,24 @@ class State:
         return zlib.decompress(row[0]) if row else None
 
     def findings(self, path: bytes) -> Findings:
-        (packed,) = self._database.execute("SELECT findings FROM inputs WHERE path = ?", (path,)).fetchone()
-        return _findings_from(json.loads(zlib.decompress(packed)))
+        """Without their quotes."""
+        return without_quotes(self._packed(path))
 
-    def findings_like(self, record: Record) -> Findings | None:
-        """Those of the same content and name at another place."""
-        sql = "SELECT path FROM inputs WHERE name = ? AND digest = ? AND analysis = ?"
+    def quotes(self, path: bytes) -> Quotes:
+        return only_quotes(self._packed(path))
+
+    def _packed(self, path: bytes) -> bytes:
+        packed: bytes = self._database.execute("SELECT findings FROM inputs WHERE path = ?", (path,)).fetchone()[0]
+        return packed
+
+    def packed_like(self, record: Record) -> bytes | None:
+        """The findings from the same content and name at another place."""
+        sql = "SELECT findings FROM inputs INDEXED BY inputs_by_digest WHERE name = ? AND digest = ? AND analysis = ?"
         row = self._database.execute(sql, record[1:]).fetchone()
-        return self.findings(row[0]) if row else None
+        return row[0] if row else None
 
-    def store(self, record: Record, tei: bytes | None, findings: Findings) -> None:
+    def store(self, record: Record, tei: bytes | None, packed: bytes) -> None:
         """`tei` is None where it is stored already."""
-        packed = zlib.compress(json.dumps(asdict(findings)).encode())
         with self._database:
             if tei is not None:
                 self._database.execute("REPLACE INTO sources VALUES (?, ?)", (record.digest, zlib.compress(tei)))
@@ -111,23 +115,3 @@ def open_state(output: Path) -> Iterator[State]:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
             raise KgbuildError(f"another kgbuild run is writing to {output}; wait for it to end") from error
         raise KgbuildError(f"cannot use {file}: {error}") from error
-
-
-def _findings_from(data: dict[str, Any]) -> Findings:
-    def quotes(item: dict[str, Any]) -> dict[str, Any]:
-        return {"quotes": tuple(Quote(**quote) for quote in item["quotes"])}
-
-    def name(item: dict[str, Any]) -> Name:
-        item |= {"kind": Kind(item["kind"]), "role": Role(item["role"]), "spellings": tuple(item["spellings"])}
-        return Name(**item | quotes(item))
-
-    return Findings(
-        header=Header(**data["header"] | {"authors": tuple(data["header"]["authors"])}),
-        text_digest=data["text_digest"],
-        names=tuple(map(name, data["names"])),
-        comparisons=tuple(Link(**item | quotes(item)) for item in data["comparisons"]),
-        extensions=tuple(Link(**item | quotes(item)) for item in data["extensions"]),
-        warnings=tuple(data["warnings"]),
-        source=Source(data["source"]),
-        cited=tuple(data["cited"]),
-    )

@@ -17,7 +17,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from kgbuild.errors import KgbuildError, PaperError
-from kgbuild.findings import Findings
+from kgbuild.pipeline.packed_findings import packed
 from kgbuild.pipeline.reading import Job, converted, paper_of
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ _ATTEMPTS = 2  # a worker may also be killed from outside
 
 class Result(NamedTuple):
     tei: bytes
-    findings: Findings | None  # None where only the conversion was asked for
+    findings: bytes | None  # packed; None where only the conversion was asked for
 
 
 class Reader:
@@ -50,7 +50,7 @@ class Reader:
     def __call__(self, job: Job, analyse: bool = True) -> Result:
         try:
             tei = converted(job)
-            return Result(tei, self.analyser(paper_of(job.input, tei)) if analyse else None)
+            return Result(tei, packed(self.analyser(paper_of(job.input, tei))) if analyse else None)
         except KgbuildError:
             raise
         except Exception as error:  # even a fault of ours costs only this paper

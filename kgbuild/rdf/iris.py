@@ -1,6 +1,8 @@
 """Instance IRIs. They come from content and use a safe alphabet."""
 
 import hashlib
+import re
+from typing import NamedTuple
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
@@ -10,6 +12,17 @@ from kgbuild.errors import UsageError
 DEFAULT_BASE = "https://w3id.org/kgbuild/resource/"
 
 _FOLDERS = ("paper", "author", "venue", "field", "method", "dataset", "task", "metric", "entity", "claim", "quote")
+_PLAIN = re.compile(r"\w(?:[\w.-]*\w)?", re.ASCII)
+
+
+class Node(NamedTuple):
+    written: str  # as Turtle
+    path: str = ""  # of an instance: what follows the base
+
+
+def digest(content: str) -> str:
+    """For IRIs that are made from the paths of others, and so are the same under any base."""
+    return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:16]
 
 
 class Iris:
@@ -21,12 +34,13 @@ class Iris:
             raise UsageError(f"the base IRI '{base}' is not like https://example.org/kg/: {error}") from error
         self.prefixes = {folder: f"{self.base}{folder}/" for folder in _FOLDERS}
 
-    def named(self, folder: str, identifier: str) -> NamedNode:
+    def named(self, folder: str, identifier: str) -> Node:
         """Percent-encoding keeps k-means++ apart from k-means. Some parsers choke on a final dot."""
-        local = quote(identifier, safe="").replace("~", "%7E")
-        return NamedNode(f"{self.base}{folder}/{local[:-1] + '%2E' if local.endswith('.') else local}")
+        if folder in self.prefixes and _PLAIN.fullmatch(identifier):
+            return Node(f"{folder}:{identifier}", f"{folder}/{identifier}")
+        local = quote(identifier, safe="", errors="replace").replace("~", "%7E")
+        return self.at(f"{folder}/{local[:-1] + '%2E' if local.endswith('.') else local}")
 
-    def digested(self, folder: str, *content: str) -> NamedNode:
-        """The same under any base."""
-        relative = "\n".join(part.removeprefix(self.base) for part in content)
-        return NamedNode(f"{self.base}{folder}/{hashlib.sha256(relative.encode()).hexdigest()[:16]}")
+    def at(self, path: str) -> Node:
+        """Written in full, since parsers disagree on what a prefixed name may hold."""
+        return Node(f"<{self.base}{path}>", path)

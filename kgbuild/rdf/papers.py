@@ -3,18 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from pyoxigraph import Literal, NamedNode, Triple
+from pyoxigraph import NamedNode
 
 from kgbuild.linking.citations import citations
 from kgbuild.linking.papers import PaperNode
 from kgbuild.names import spelling_key
 from kgbuild.paper import Listing
-from kgbuild.rdf.iris import Iris
-from kgbuild.rdf.vocabulary import describe, term
+from kgbuild.rdf.iris import Iris, Node
+from kgbuild.rdf.turtle import describe, literal
 
 
-def paper_triples(papers: Sequence[PaperNode], nodes: Sequence[NamedNode], iris: Iris) -> Iterator[Triple]:
-    spellings: dict[tuple[NamedNode, str], Counter[str]] = defaultdict(Counter)
+def described_papers(papers: Sequence[PaperNode], nodes: Sequence[Node], iris: Iris) -> Iterator[str]:
+    spellings: dict[tuple[Node, str], Counter[str]] = defaultdict(Counter)
     for node, paper, cited in zip(nodes, papers, citations(papers), strict=True):
         header, listing = paper.findings.header, paper.listing
         # A name does not identify a person, so each paper has its own author nodes.
@@ -23,12 +23,12 @@ def paper_triples(papers: Sequence[PaperNode], nodes: Sequence[NamedNode], iris:
         for predicate, place, kind, name in _venue_and_fields(listing, iris):
             shared[place] = predicate
             spellings[place, kind][name] += 1
-        yield from describe(
+        yield describe(
             node,
-            ("rdf:type", term("magc:Paper")),
+            ("a", Node("magc:Paper")),
             ("dcterms:title", header.title),
             (":year", header.year),
-            ("prism:publicationDate", Literal(header.date, datatype=term("xsd:date")) if header.date else None),
+            ("prism:publicationDate", Node(f"{literal(header.date)}^^xsd:date") if header.date else None),
             ("datacite:doi", header.doi),
             ("fabio:hasArXivId", header.arxiv_id),
             (":sourceFile", paper.file_name),
@@ -39,12 +39,12 @@ def paper_triples(papers: Sequence[PaperNode], nodes: Sequence[NamedNode], iris:
             *(("cito:cites", nodes[index]) for index in cited),
         )
         for author, name in authors.items():
-            yield from describe(author, ("rdf:type", term("magc:Author")), ("foaf:name", name))
+            yield describe(author, ("a", Node("magc:Author")), ("foaf:name", name))
     for (place, kind), names in spellings.items():
-        yield from describe(place, ("rdf:type", term(kind)), ("foaf:name", names.most_common(1)[0][0]))
+        yield describe(place, ("a", Node(kind)), ("foaf:name", names.most_common(1)[0][0]))
 
 
-def _venue_and_fields(listing: Listing, iris: Iris) -> Iterator[tuple[str, NamedNode, str, str]]:
+def _venue_and_fields(listing: Listing, iris: Iris) -> Iterator[tuple[str, Node, str, str]]:
     """The predicate, node, class and name of each."""
     if venue := listing.venue:
         kind = "ConferenceSeries" if venue.is_conference else "Journal"
@@ -54,8 +54,8 @@ def _venue_and_fields(listing: Listing, iris: Iris) -> Iterator[tuple[str, Named
         yield "fabio:hasDiscipline", iris.named("field", spelling_key(field)), "magc:FieldOfStudy", field
 
 
-def _other_iris(listing: Listing) -> Iterator[NamedNode]:
+def _other_iris(listing: Listing) -> Iterator[Node]:
     if listing.mag_id:
-        yield NamedNode(f"https://makg.org/entity/{listing.mag_id}")
+        yield Node(str(NamedNode(f"https://makg.org/entity/{listing.mag_id}")))
     if listing.openalex_id:
-        yield NamedNode(f"https://semopenalex.org/work/{listing.openalex_id}")
+        yield Node(str(NamedNode(f"https://semopenalex.org/work/{listing.openalex_id}")))

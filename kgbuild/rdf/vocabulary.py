@@ -1,11 +1,8 @@
 """Every namespace that the graph uses. ontology/kgbuild.ttl defines the terms of the first."""
 
-from collections.abc import Iterator
 from functools import cache
 
-from pyoxigraph import Literal, NamedNode, Triple
-
-Value = NamedNode | Literal | str | int | None
+from pyoxigraph import NamedNode
 
 PREFIXES = {
     "": "https://w3id.org/kgbuild/ontology#",
@@ -32,9 +29,3 @@ PREFIXES = {
 def term(prefixed_name: str) -> NamedNode:
     prefix, _, local = prefixed_name.partition(":")
     return NamedNode(PREFIXES[prefix] + local)
-
-
-def describe(subject: NamedNode, *statements: tuple[str, Value]) -> Iterator[Triple]:
-    for predicate, value in statements:
-        if value is not None:
-            yield Triple(subject, term(predicate), Literal(value) if isinstance(value, str | int) else value)
