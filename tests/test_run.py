@@ -10,8 +10,7 @@ import pytest
 from builders import EXAMPLES, ROOT, dump, statuses, tei
 
 import kgbuild
-from kgbuild.pipeline import analyser
-from kgbuild.pipeline import run as pipeline
+from kgbuild.pipeline import analyser, corpus_pass
 from kgbuild.pipeline.state import open_state
 
 
@@ -138,7 +137,7 @@ def test_a_full_disk_leaves_the_last_graph_whole(papers, tmp_path, monkeypatch):
         if "graph" in file.name.rpartition(os.sep)[2]:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(pipeline, "write_turtle", fill_the_disk)
+    monkeypatch.setattr(corpus_pass, "write_turtle", fill_the_disk)
     with pytest.raises(kgbuild.KgbuildError, match="No space left"):
         kgbuild.run(papers, tmp_path / "out")
     assert dump(tmp_path / "out") == before

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from kgbuild.api.arguments import PathLike, several
-from kgbuild.results import RunResult
+from kgbuild.results import RemoveResult, RunResult
 
 
 def run(
@@ -22,13 +22,14 @@ def run(
     base_iri: str | None = None,
     device: str | None = None,
     workers: int | None = None,
+    ray: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> RunResult:
     """Add the papers in `inputs` (files or folders) to the graph in the folder `output`.
 
-    `grobid`, `model`, `corrections`, `metadata`, `enrich`, `dating` and `base_iri` are as the command's options, and
-    `output` remembers them. `progress` is called with the number of papers done and their total. An input that
-    cannot be read raises nothing: it is listed in the result's `papers`.
+    The other arguments are as the command's options, and `output` remembers all but `workers` and `ray`. `progress` is
+    called with the number of papers done and their total. An input that cannot be read raises nothing: it is listed in
+    the result's `papers`.
     """
     from kgbuild.pipeline.run import run_pipeline
 
@@ -44,8 +45,22 @@ def run(
         base_iri=base_iri,
         device=device,
         workers=workers,
+        ray=ray,
         progress=progress or (lambda done, total: None),
     )
+
+
+def remove(
+    output: PathLike, papers: PathLike | Iterable[PathLike], *, progress: Callable[[int, int], None] | None = None
+) -> RemoveResult:
+    """Take papers out of the folder `output`, with every copy of them and all that was derived from them.
+
+    Each of `papers` is a file, folder or archive, or a file name, arXiv id, DOI, title or IRI. If one fits no paper, or
+    a name fits several, nothing is removed. `progress` is as for `run`: after an upgrade, papers are analysed again.
+    """
+    from kgbuild.pipeline.removal import remove_papers
+
+    return remove_papers(Path(output), several(papers), progress or (lambda done, total: None))
 
 
 def annotate(file: PathLike, *, model: PathLike | Iterable[PathLike] = (), grobid: str | None = None) -> dict[str, Any]:

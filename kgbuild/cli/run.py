@@ -2,8 +2,11 @@
 
 import shlex
 import shutil
+import signal
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -51,6 +54,9 @@ def run(
     workers: Annotated[
         int | None, typer.Option(metavar="N", help="Papers in hand at once. Default: one per core, at most 8.")
     ] = None,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Analyse on the Ray cluster at HOST:PORT, or 'auto'.")
+    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if any input fails.")] = False,
 ) -> None:
     """Read papers and write their graph to OUT.
@@ -58,7 +64,7 @@ def run(
     Running again on the same OUT adds and updates papers. OUT remembers --grobid, --model, --corrections,
     --metadata, --enrich, --dating, --base-iri and --device.
     """
-    with reading_progress() as progress:
+    with resumable(), redirect_stdout(sys.stderr), reading_progress() as progress:  # Ray prints its warnings
         result = api.run(
             inputs or (),
             output,
@@ -71,6 +77,7 @@ def run(
             base_iri=base_iri,
             device=device,
             workers=workers,
+            ray=ray,
             progress=progress,
         )
     statuses = Counter[str](paper.status for paper in result.papers)
@@ -81,6 +88,15 @@ def run(
     print(harmless(_summary(result, statuses)))
     if strict and statuses["failed"]:
         raise typer.Exit(1)
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        say("Interrupted. The papers analysed so far are kept, and the same command goes on from there.")
+        raise typer.Exit(128 + signal.SIGINT) from None
 
 
 def _show_problems(result: RunResult) -> None:

@@ -5,11 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cached_property
 from urllib.parse import unquote
 
+from kgbuild.corrections.index import EntityIndex
 from kgbuild.corrections.lines import ABSENT, Correction
 from kgbuild.findings import Kind, Role
 from kgbuild.linking.entities import Entity, with_uses
+from kgbuild.linking.paper_names import PaperNames
 from kgbuild.linking.papers import PaperNode
 from kgbuild.linking.senses import Use
 from kgbuild.linking.years import Basis, Dating
@@ -156,22 +159,24 @@ class Editor:
 
     def _put(self, entity: Entity) -> None:
         self._entities[entity.kind, entity.id] = entity
+        self._index.add(entity)
+
+    @cached_property
+    def _index(self) -> EntityIndex:
+        return EntityIndex(self._entities)
+
+    @cached_property
+    def _paper_names(self) -> PaperNames:
+        return PaperNames(self._papers)
 
     def _at(self, kind: Kind, identifier: str) -> Entity | None:
         """The node at an IRI, or the one that it leads to."""
-        return self._entities.get((kind, identifier)) or next(
-            (
-                one
-                for one in self._entities.values()
-                if (kind, identifier) in one.former_iris or (one.kind is kind and identifier in one.merged_ids)
-            ),
-            None,
-        )
+        return self._entities.get((kind, identifier)) or next(iter(self._index.led_to_by(kind, identifier)), None)
 
     def _entity(self, name: str) -> Entity:
         entity = self._only(self._named(name), name)
         # Which homonym has the plain label can change as papers are added.
-        others = [one.label for one in self.entities if one.kind is entity.kind and one.id.startswith(f"{entity.id}--")]
+        others = [one.label for one in self._index.homonyms_of(entity)]
         if others and name_key(name) == name_key(entity.label):
             self.warnings.append(
                 f"{self._place}: '{name}' is taken in its commonest meaning, not as '{others[0]}'; "
@@ -183,7 +188,7 @@ class Editor:
         """By IRI, else by any label."""
         if (iri := _IRI_END.fullmatch(name)) and (found := self._at(Kind(iri[1]), unquote(iri[2]))):
             return [found]
-        return [one for one in self.entities if name_key(name) in one.keys]
+        return self._index.called(name)
 
     def _named(self, name: str, best: bool = True) -> list[Entity]:
         """With `best`, a preferred label beats other nodes' aliases."""
@@ -202,16 +207,7 @@ class Editor:
         return entities[0]
 
     def _paper(self, name: str) -> int:
-        """By IRI, arXiv id, DOI, file name with or without its endings, or whole title."""
-        plain = unquote(re.sub(r"(?i)^(?:.*\bpaper[/:]|arxiv: ?)|>$", "", name)).casefold()
-        found = [
-            number
-            for number, paper in enumerate(self._papers)
-            if paper.id.casefold() in (plain, re.sub(r"v\d+$", "", plain))
-            or f"{paper.file_name.casefold()}.".startswith(f"{plain}.")
-            or plain == (paper.findings.header.doi or "").casefold()
-            or spelling_key(name) == spelling_key(paper.findings.header.title)
-        ]
+        found = self._paper_names.papers_called(name)
         if len(found) != 1:
             raise _NoEffectError(f"{'more than one' if found else 'no'} paper has '{name}' as its id, file or title")
         return found[0]

@@ -9,9 +9,11 @@ from typing import NamedTuple
 from kgbuild.findings import ROLES, Kind, Link, Role
 from kgbuild.linking.entities import Entity
 from kgbuild.linking.papers import PaperNode
+from kgbuild.linking.senses import Use
 from kgbuild.linking.years import Basis
 
 _CERTAIN = (Basis.INTRODUCED, Basis.CORRECTED)
+_INTRODUCIBLE = {Kind.METHOD, Kind.DATASET}
 
 
 class Claim(NamedTuple):
@@ -36,17 +38,17 @@ class Relation(NamedTuple):
 def claims(entities: Sequence[Entity]) -> Iterator[Claim]:
     """One per paper and entity. Where a paper has two names for it, the stronger role holds."""
     for entity in entities:
-        for paper, uses in groupby(entity.uses, key=attrgetter("paper")):
-            options = []
-            for use in uses:
-                name = use.name
-                overruled = name.role is Role.INTRODUCED and paper not in entity.introduced_by
-                retyped = name.kind is not entity.kind and not {name.kind, entity.kind} <= {Kind.METHOD, Kind.DATASET}
-                unfit = name.role is Role.INTRODUCED and entity.kind not in (Kind.METHOD, Kind.DATASET)
-                role = Role.MENTIONED if overruled or retyped or unfit else name.role
-                confidences = name.name_confidence, name.role_confidence
-                options.append(Claim(paper, entity, role, *confidences, use.position, use.corrected))
+        for _, uses in groupby(entity.uses, key=attrgetter("paper")):
+            options = [_claim(use, entity) for use in uses]
             yield max(options, key=_strength) if len(options) > 1 else options[0]
+
+
+def _claim(use: Use, entity: Entity) -> Claim:
+    name, role = use.name, use.name.role
+    overruled = role is Role.INTRODUCED and (use.paper not in entity.introduced_by or entity.kind not in _INTRODUCIBLE)
+    if overruled or (name.kind is not entity.kind and not {name.kind, entity.kind} <= _INTRODUCIBLE):
+        role = Role.MENTIONED
+    return Claim(use.paper, entity, role, name.name_confidence, name.role_confidence, use.position, use.corrected)
 
 
 def _strength(claim: Claim) -> tuple[bool, int, float]:

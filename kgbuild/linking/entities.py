@@ -5,20 +5,21 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from kgbuild.findings import Kind
 from kgbuild.linking.origins import apart_by_origin, joined_by_origin, joined_by_shortening, origin, with_mended_years
 from kgbuild.linking.papers import PaperNode
-from kgbuild.linking.senses import Use, things
+from kgbuild.linking.senses import IN_ORDER, Use, things
 from kgbuild.linking.years import Basis, Dating, dating, introducers
 from kgbuild.names import name_key, spelling_key
 
 _LINE_END_HYPHEN = re.compile(r"(?<=[a-z])- (?!(?:and|or) )(?=[a-z])")
 _PLAIN_PLURAL = re.compile(r"[A-Z]{2}s$|Nets$|[nN]etworks$")
+_DATED = (Kind.METHOD, Kind.DATASET)
+_NOBODY: frozenset[int] = frozenset()  # shared, since each empty set takes 200 bytes
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Entity:
     kind: Kind
     id: str  # unique within the kind
@@ -26,11 +27,11 @@ class Entity:
     aliases: tuple[str, ...] = ()
     merged_ids: tuple[str, ...] = ()  # what its aliases would be called on their own
     dating: Dating | None = None
-    introduced_by: frozenset[int] = frozenset()
+    introduced_by: frozenset[int] = _NOBODY
     uses: tuple[Use, ...] = ()
     former_iris: tuple[tuple[Kind, str], ...] = ()  # of nodes that a correction merged or retyped into this one
 
-    @cached_property
+    @property
     def keys(self) -> frozenset[str]:
         """Of its labels, and of "SHORT (long form)", which tells homonyms apart whichever is the commoner."""
         defined = {f"{use.name.short_form} {use.name.long_form}" for use in self.uses if use.name.long_form}
@@ -43,20 +44,31 @@ class Entity:
 
 def with_uses(entity: Entity, uses: Iterable[Use]) -> Entity:
     """The entity with all that follows from other uses. What the user set stays."""
-    ordered = tuple(sorted(uses, key=lambda use: use[:2]))
+    ordered = tuple(sorted(uses, key=IN_ORDER))
     before, now = ({one for use in some for one in use.name.spellings} for some in (entity.uses, ordered))
     aliases = tuple(sorted(((set(entity.aliases) - before) | now) - {entity.label}))
-    introduced_by, year = introducers(ordered), None
-    if entity.kind in (Kind.METHOD, Kind.DATASET):
-        corrected = entity.dating and entity.dating.basis is Basis.CORRECTED
-        year = entity.dating if corrected else dating(ordered, introduced_by)
+    introduced_by, year = _origins(entity.kind, ordered)
+    if entity.kind in _DATED and entity.dating and entity.dating.basis is Basis.CORRECTED:
+        year = entity.dating
     return replace(entity, aliases=aliases, dating=year, introduced_by=introduced_by, uses=ordered)
+
+
+def _origins(kind: Kind, uses: Sequence[Use]) -> tuple[frozenset[int], Dating | None]:
+    introduced_by = introducers(uses) or _NOBODY
+    return introduced_by, dating(uses, introduced_by) if kind in _DATED else None
 
 
 def link(papers: Sequence[PaperNode]) -> list[Entity]:
     authors = list(map(_surnames, papers))
     uses = [
-        Use(number, index, paper.findings.header.year, name, authors[number])
+        Use(
+            number,
+            index,
+            paper.findings.header.year,
+            name,
+            name_key(name.short_form or name.spellings[0]),
+            authors[number],
+        )
         for number, paper in enumerate(papers)
         for index, name in enumerate(paper.findings.names)
     ]
@@ -72,7 +84,10 @@ def link(papers: Sequence[PaperNode]) -> list[Entity]:
         singulars = [alias[:-1] for alias in aliases if _PLAIN_PLURAL.search(alias)]
         merged = sorted({key for key in map(spelling_key, aliases + singulars) if key and (kind, key) not in taken})
         taken.update((kind, key) for key in merged)
-        entities.append(with_uses(Entity(kind, identifier, label, merged_ids=tuple(merged)), group))
+        introduced_by, year = _origins(kind, group)
+        entities.append(
+            Entity(kind, identifier, label, tuple(aliases), tuple(merged), year, introduced_by, tuple(group))
+        )
     return sorted(entities, key=lambda entity: (entity.kind, entity.id))
 
 
@@ -115,14 +130,22 @@ def _long_form(uses: Sequence[Use]) -> str | None:
 
 def _usual_spelling(spellings: Iterable[str], uses: Sequence[Use], kind: Kind) -> str:
     """The commonest spelling of the commonest name, in the singular where that is attested or plain."""
-    counts = Counter(_LINE_END_HYPHEN.sub("", spelling) for spelling in spellings)
-    by_key = Counter(map(name_key, counts.elements()))
-    key = min(by_key, key=lambda key: (-by_key[key], len(key), key))
-    usual = min((one for one in counts if name_key(one) == key), key=lambda one: (-counts[one], len(one), one))
+    usual = _commonest(list(spellings))
+    if not usual.endswith("s"):
+        return usual
     attested = (
         kind is not Kind.DATASET
         and "of" not in re.split("[ -]", usual)
         and any(usual[:-1] in use.name.spellings for use in uses)
     )
     plain_plural = kind is Kind.METHOD and _PLAIN_PLURAL.search(usual)
-    return usual[:-1] if usual.endswith("s") and (attested or plain_plural) else usual
+    return usual[:-1] if attested or plain_plural else usual
+
+
+def _commonest(spellings: list[str]) -> str:
+    mended = [_LINE_END_HYPHEN.sub("", one) if "- " in one else one for one in spellings]
+    if len(set(mended)) == 1:
+        return mended[0]
+    counts, by_key = Counter(mended), Counter(map(name_key, mended))
+    key = min(by_key, key=lambda key: (-by_key[key], len(key), key))
+    return min((one for one in counts if name_key(one) == key), key=lambda one: (-counts[one], len(one), one))

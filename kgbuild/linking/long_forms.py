@@ -13,7 +13,7 @@ def same_long_form(first: str, second: str) -> bool:
     """A convolution network is a convolutional neural network; graph and global convolutions differ."""
     first, second = _spelled_out(first, second), _spelled_out(second, first)
     shorter, longer = sorted(map(name_key, (first, second)), key=len)
-    if shorter in longer or SequenceMatcher(None, shorter, longer).ratio() >= 0.9:
+    if shorter in longer or _alike(shorter, longer, 0.9):
         return True
     fewer, more = sorted(map(_telling_words, (first, second)), key=len)
     return bool(fewer) and all(any(_same_word(a, b) for b in more) for a in fewer)
@@ -40,4 +40,11 @@ def _telling_words(long_form: str) -> list[str]:
 
 
 def _same_word(first: str, second: str) -> bool:
-    return first[:6] == second[:6] or SequenceMatcher(None, first, second).ratio() >= 0.8
+    return first[:6] == second[:6] or _alike(first, second, 0.8)
+
+
+def _alike(first: str, second: str, ratio: float) -> bool:
+    """Most pairs lack too many of each other's letters, which is far quicker to see."""
+    most_shared = sum(min(first.count(letter), second.count(letter)) for letter in set(first))
+    in_reach = 2 * most_shared + 1 > ratio * (len(first) + len(second))
+    return in_reach and SequenceMatcher(None, first, second).ratio() >= ratio

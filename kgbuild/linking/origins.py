@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from kgbuild.findings import Role
 from kgbuild.linking.long_forms import same_long_form
-from kgbuild.linking.senses import Use
+from kgbuild.linking.senses import IN_ORDER, Use
 from kgbuild.linking.years import introducers
 from kgbuild.names import name_key, shortens
 
@@ -19,9 +19,12 @@ _WITH_MAKER = re.compile(r"[A-Z]{2,}[ -]([A-Z].{2,})")
 def origin(uses: Sequence[Use]) -> tuple[str, int] | None:
     """The first author and year of the work that introduces the thing, else of the one most often cited for it."""
     coined = [(use.authors[0], use.paper_year) for use in uses if _coins(use)]
-    cited = [(use.name.cited_author, use.name.cited_year) for use in uses]
-    works = Counter((author, year) for author, year in coined or cited if author and year)
-    return min(works, key=lambda work: (-works[work], work[1], work[0]), default=None)
+    cited = [(use.name.cited_author, use.name.cited_year) for use in uses if use.name.cited_year]
+    found = [(author, year) for author, year in coined or cited if author and year]
+    if len(found) < 2:
+        return found[0] if found else None
+    works = Counter(found)
+    return min(works, key=lambda work: (-works[work], work[1], work[0]))
 
 
 def with_mended_years(uses: Sequence[Use]) -> list[Use]:
@@ -51,13 +54,23 @@ def _cited_in(use: Use, year: int) -> Use:
 
 def apart_by_origin(uses: list[Use]) -> Iterator[list[Use]]:
     """A name coined a second time, by other people, is another thing. It takes the papers that cite that work."""
-    for claim in sorted(filter(_coins, uses), key=lambda use: (use.paper_year, use.paper), reverse=True):
-        own = [use for use in uses if use.paper == claim.paper or _cites(use, claim)]
-        rest = [use for use in uses if use.paper != claim.paper and not _cites(use, claim)]
-        if any(use is claim for use in uses) and rest and _is_another_thing(claim, uses, rest):
-            yield own
-            uses = rest
-    yield uses
+    coining = sorted(filter(_coins, uses), key=lambda use: (use.paper_year, use.paper), reverse=True)
+    if not coining:
+        yield uses
+        return
+    left = dict(enumerate(uses))
+    by_paper, by_author = defaultdict(list), defaultdict(list)
+    for index, use in left.items():
+        by_paper[use.paper].append(index)
+        by_author[use.name.cited_author].append(index)
+    for claim in list(coining):
+        if by_paper[claim.paper]:
+            own = {*by_paper[claim.paper], *(at for at in by_author[claim.authors[0]] if _cites(uses[at], claim))}
+            others = [use for use in coining if use.paper != claim.paper]
+            if _is_another_thing(claim, left, own, others):
+                yield [left.pop(index) for index in sorted(own & left.keys())]
+                coining, by_paper[claim.paper] = others, []
+    yield list(left.values())
 
 
 def _coins(use: Use) -> bool:
@@ -71,15 +84,20 @@ def _cites(use: Use, claim: Use) -> bool:
     return near and use.name.cited_author == claim.authors[0] and not _coins(use)
 
 
-def _is_another_thing(claim: Use, uses: Sequence[Use], rest: Sequence[Use]) -> bool:
-    long_form = claim.name.long_form
-    if long_form and any(same_long_form(long_form, use.name.long_form) for use in rest if use.name.long_form):
-        return False
-    earlier = origin(rest)
-    coiners = {author for use in rest if _coins(use) for author in use.authors}
+def _is_another_thing(claim: Use, uses: Mapping[int, Use], own: set[int], coining: Sequence[Use]) -> bool:
+    """`coining` are the other papers' claims. Where there are some, they settle most of it without the many uses."""
+
+    def rest() -> Iterator[Use]:
+        return (use for index, use in uses.items() if index not in own)
+
+    earlier = origin(coining or list(rest()))
+    coiners = {author for use in coining for author in use.authors}
     if not earlier or earlier[0] in claim.authors or not coiners.isdisjoint(claim.authors):
         return False  # nothing shows another origin, or this is a later paper on the same work
-    return bool(coiners) or claim.paper not in introducers(uses)
+    long_form = claim.name.long_form
+    if long_form and any(same_long_form(long_form, one) for one in {use.name.long_form for use in rest()} if one):
+        return False
+    return bool(coiners) or claim.paper not in introducers(list(uses.values()))
 
 
 def joined_by_origin(groups: Sequence[list[Use]]) -> list[list[Use]]:
@@ -93,7 +111,7 @@ def joined_by_origin(groups: Sequence[list[Use]]) -> list[list[Use]]:
             other = by_key.get(name_key(found[1]), group)
             same_work = origins[id(group)] and origins[id(group)] == origins[id(other)]
             if same_work and other is not group and id(other) not in absorbed:
-                other[:] = sorted(other + group, key=lambda use: use[:2])
+                other[:] = sorted(other + group, key=IN_ORDER)
                 absorbed.add(id(group))
                 break
     return [group for group in groups if id(group) not in absorbed]
@@ -111,19 +129,26 @@ def joined_by_shortening(groups: Sequence[list[Use]]) -> list[list[Use]]:
     for of_author in by_work.values():
         by_start = defaultdict(list)
         for one in of_author:
-            by_start[one[1][0].lower()].append(one)
+            for start in _starts_of_shortenings(one[1]):
+                by_start[one[1][0].lower(), start].append(one)
         for year, short, group in of_author:
-            for other_year, long, other in by_start[short[0].lower()]:
+            for other_year, long, other in by_start.get((short[0].lower(), name_key(short)[:2]), ()):
                 if (
                     abs(year - other_year) <= 1
                     and id(other) not in absorbed
                     and shortens(short, long)
                     and not _meet(group, other)
                 ):
-                    other[:] = sorted(other + group, key=lambda use: use[:2])
+                    other[:] = sorted(other + group, key=IN_ORDER)
                     absorbed.add(id(group))
                     break
     return [group for group in groups if id(group) not in absorbed]
+
+
+def _starts_of_shortenings(long: str) -> set[str]:
+    """Their first two letters, which spare comparing all the methods of all who are called Wang."""
+    words = re.findall(r"[^\W_]+\+*", long.casefold()) if " " in long else []
+    return {words[0][:2], "".join(word[0] for word in words[:2])} if words else set()
 
 
 def _meet(first: Sequence[Use], second: Sequence[Use]) -> bool:

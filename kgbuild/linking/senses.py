@@ -4,11 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple
 
 from kgbuild.findings import Kind, Name, Role
 from kgbuild.linking.long_forms import same_long_form, share_a_word
 from kgbuild.names import name_key
+
+IN_ORDER = itemgetter(0, 1)  # of uses: by paper and position
 
 _OVERWHELMING = 4  # a kind given this many times as often makes the other a tagging error
 _DISTINCTIVE = 5  # letters from which an abbreviation is seldom coined twice
@@ -26,12 +29,9 @@ class Use(NamedTuple):
     position: int  # among that paper's names
     paper_year: int | None
     name: Name
+    key: str  # of its short form, else of its commonest spelling
     authors: tuple[str, ...] = ()  # the paper's, by surname in lower case
     corrected: bool = False  # the user set the role
-
-    @property
-    def key(self) -> str:
-        return name_key(self.name.short_form or self.name.spellings[0])
 
     @property
     def origin_year(self) -> int | None:
@@ -68,10 +68,11 @@ class _Sense:
     def is_worded_again_by(self, other: "_Sense") -> bool:
         if same_long_form(self.long_form, other.long_form):
             return True
+        if len(self.defining[0].key) < _DISTINCTIVE:
+            return False
         years = list(filter(None, (self.origin_year, other.origin_year)))
         coined_apart = (self.introduced and other.introduced) or (years and max(years) - min(years) > 1)
-        distinctive = len(self.defining[0].key) >= _DISTINCTIVE
-        return distinctive and not coined_apart and share_a_word(self.long_form, other.long_form)
+        return not coined_apart and share_a_word(self.long_form, other.long_form)
 
 
 class _Meaning(NamedTuple):
@@ -87,21 +88,22 @@ def things(uses: Sequence[Use]) -> list[tuple[Kind, list[Use]]]:
     by_kind: dict[Kind, list[Use]] = defaultdict(list)
     for use, kind in zip(uses, _agreed_kinds(uses), strict=True):
         by_kind[kind].append(use)
-    return [(kind, sorted(group, key=lambda use: use[:2])) for kind in Kind for group in _groups(by_kind[kind])]
+    return [(kind, sorted(group, key=IN_ORDER)) for kind in Kind for group in _groups(by_kind[kind])]
 
 
 def _agreed_kinds(uses: Sequence[Use]) -> Iterable[Kind]:
-    votes: dict[str, Counter[Kind]] = defaultdict(Counter)
-    long_forms = defaultdict(set)
-    for use in uses:
-        votes[use.key][use.name.kind] += 1
-        long_forms[use.key, use.name.kind].add(name_key(use.name.long_form or ""))
+    votes = Counter((use.key, use.name.kind) for use in uses)
+    commonest = {key: (kind, count) for (key, kind), count in reversed(votes.most_common())}
+    long_forms = {(use.key, use.name.kind, name_key(use.name.long_form or "")) for use in uses}
     coined = {(use.key, use.name.kind) for use in uses if use.name.role is Role.INTRODUCED}
     for use in uses:
-        usual, count = votes[use.key].most_common(1)[0]
-        own_meaning = use.name.long_form and name_key(use.name.long_form) not in long_forms[use.key, usual]
+        usual, count = commonest[use.key]
+        if usual is use.name.kind:
+            yield usual
+            continue
+        own_meaning = use.name.long_form and (use.key, usual, name_key(use.name.long_form)) not in long_forms
         settled = (use.key, usual) in coined and (use.key, use.name.kind) not in coined
-        outvoted = count >= (2 if settled else _OVERWHELMING) * votes[use.key][use.name.kind]
+        outvoted = count >= (2 if settled else _OVERWHELMING) * votes[use.key, use.name.kind]
         yield usual if outvoted and not own_meaning else use.name.kind
 
 
@@ -126,13 +128,14 @@ def _groups(uses: Sequence[Use]) -> list[list[Use]]:
     for use in uses:
         if not use.name.long_form:
             key = use.key if use.key in by_long_form else _without_optional_noun(use, known)
-            (_meant(use, meanings[key]) or by_long_form.get(key) or undefined[key]).append(use)
+            meant = _meant(use, meanings[key]) if key in meanings else None
+            (meant or by_long_form.get(key) or undefined[key]).append(use)
     return groups + list(undefined.values())
 
 
 def _without_optional_noun(use: Use, known: set[str]) -> str:
     """The key of "k-means" for "k-means clustering", provided that some paper calls it just that."""
-    found = _WITH_OPTIONAL_NOUN.fullmatch(use.name.spellings[0])
+    found = " " in use.name.spellings[0] and _WITH_OPTIONAL_NOUN.fullmatch(use.name.spellings[0])
     return key if found and (key := name_key(found[1] or found[2])) in known else use.key
 
 

@@ -48,14 +48,17 @@ class Documents:
         self._roots = {one.path.parent.as_posix() for one in files if one.key in self._mains}
 
     def __iter__(self) -> Iterator[Document]:
-        for one in self._files:
-            in_source = (
-                not one.named and _may_belong(one.name) and root_of(one.path.as_posix(), self._roots) is not None
-            )
-            try:
-                yield from self._on_disk(replace(one, in_source=in_source))
-            except PaperError as error:
-                yield Document(replace(one, in_source=in_source), error)
+        for file in self._files:
+            yield from self.of(file)
+
+    def of(self, file: Input) -> Iterator[Document]:
+        """One of the files that this was made with."""
+        doubtful = self._roots and not file.named and _may_belong(file.name)
+        file = replace(file, in_source=bool(doubtful) and root_of(file.path.as_posix(), self._roots) is not None)
+        try:
+            yield from self._on_disk(file)
+        except PaperError as error:
+            yield Document(file, error)
 
     def _on_disk(self, one: Input) -> Iterator[Document]:
         path = one.path

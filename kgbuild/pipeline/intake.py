@@ -1,31 +1,30 @@
 """Bring the stored findings up to date with the inputs, several papers at a time."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from kgbuild.errors import PaperError
-from kgbuild.extractors.formats import is_tei, read_paper
+from kgbuild.extractors.formats import is_tei
 from kgbuild.extractors.grobid import Grobid
 from kgbuild.extractors.tei_writer import is_converted
-from kgbuild.linking.papers import marks_of_identity
-from kgbuild.pipeline.documents import Documents, digest_of
-from kgbuild.pipeline.inputs import WITHIN, Input, file_of, shown_key
+from kgbuild.pipeline.analysis_version import analysis_version
+from kgbuild.pipeline.cluster import Cluster
+from kgbuild.pipeline.documents import Content, Documents, digest_of
+from kgbuild.pipeline.inputs import WITHIN, Input, shown_key
 from kgbuild.pipeline.models import Models
+from kgbuild.pipeline.moves import Moves
 from kgbuild.pipeline.reading import Job
+from kgbuild.pipeline.stamps import stamp_of
 from kgbuild.pipeline.state import Record, State
 from kgbuild.pipeline.workers import Reader, Result, Workers
 
 _FEW = 8  # papers that are analysed sooner than workers load the models
-_ANALYSING_CODE = (
-    *(f"{folder}/**/*.py" for folder in ("extractors", "inference", "ner", "usage", "cantor")),
-    *(f"{name}.py" for name in ("paper", "findings", "names", "encodings", "linking/citations", "linking/likeness")),
-    *(f"pipeline/{name}.py" for name in ("analyser", "reading", "packed_findings")),
-)
+_MOST_WORKERS = 8  # by default; also keeps within GROBID's ten engines
+
+Progress = Callable[[int, int], None]
 
 
 class _Task(NamedTuple):
@@ -39,45 +38,48 @@ class Taken:
     failures: dict[bytes, str] = field(default_factory=dict)  # also of papers from earlier runs
 
 
-def _analysis_version(models: Models, device: str) -> str:
-    """Covers the code as well, so that no upgrade leaves stale findings."""
-    digest = hashlib.sha256("".join((*models.versions.values(), device)).encode())
-    for pattern in _ANALYSING_CODE:
-        for source in sorted(Path(__file__).parents[1].glob(pattern)):
-            digest.update(source.read_bytes())
-    return digest.hexdigest()[:16]
-
-
 class Intake:
     def __init__(
         self,
         state: State,
         settings: Mapping[str, str],
         models: Models,
-        workers: int,
-        progress: Callable[[int, int], None],
+        progress: Progress,
+        workers: int | None = None,
+        ray: str | None = None,
     ) -> None:
         self._state = state
-        self._here, self._elsewhere = Reader(settings), Workers(settings)
-        self._here.analyser  # noqa: B018  # a bad model must stop the run before anything is changed
-        self._version = _analysis_version(models, settings.get("device", "cpu"))
+        self._version = analysis_version(models, settings)
+        self._known = {record.path: record for record in state.records()}
+        self._moves = Moves(state, self._known.values())
+        self._here = Reader({**settings, "device": "cpu"} if ray else settings)
+        if all(record.analysis != self._version for record in self._known.values()):
+            self._here.analyser  # noqa: B018  # a bad model must stop the run before anything is changed
         self._grobid = Grobid(settings["grobid"]) if settings.get("grobid") else None
-        self._workers = workers
+        self._elsewhere = Cluster(ray, settings, self._version) if ray else Workers(settings)
+        self._workers = workers or min(os.cpu_count() or 1, _MOST_WORKERS)
+        if isinstance(self._elsewhere, Cluster) and not workers and not self._grobid:
+            self._workers = max(self._workers, 2 * self._elsewhere.cores)  # so that no core waits for the network
         self._progress = progress
         self._taken = Taken()
+        self._stamps: dict[bytes, str] = {}
         self._done = self._total = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._elsewhere.close()
 
     def take(self, files: Sequence[Input]) -> Taken:
         """Papers of earlier runs are brought along."""
         self._expect(len(files))
         self._progress(0, self._total)
-        try:
-            self._carry_out(self._new_tasks(files))
-            self._forget_what_left({one.key for one in files})
-            self._carry_out(self._stale_tasks())
-        finally:
-            self._elsewhere.close()
+        self._carry_out(self._new_tasks(files))
+        self._forget_what_left({one.key for one in files})
+        self._carry_out(self._stale_tasks())
         self._progress(self._done, self._done)
+        self._state.note_stamps({key: one for key, one in self._stamps.items() if key not in self._taken.failures})
         self._state.drop_unused_sources()
         return self._taken
 
@@ -95,25 +97,44 @@ class Intake:
             self._progress(self._done, self._total)
 
     def _new_tasks(self, files: Sequence[Input]) -> Iterator[_Task]:
-        known = {record.path: record for record in self._state.records()}
-        for one, content in Documents(files, self._expect):
-            while one.key in self._taken.inputs:  # an archive can hold one path twice, or fail after its paper
-                one = replace(one, key=one.key + WITHIN)
-            self._taken.inputs[one.key] = one
-            if isinstance(content, PaperError):
-                self._finish(one.key, content)
+        documents, noted = Documents(files, self._expect), self._state.stamps()
+        for file in files:
+            stamp, known = stamp_of(file), self._known.get(file.key)
+            if stamp and known and noted.get(file.key) == self._stamped(known, stamp):
+                self._taken.inputs[file.key] = file
+                self._finish(file.key)
                 continue
-            record, job = Record(one.key, one.name, digest_of(content), self._version), Job(one, content)
-            # GROBID's TEI is dear and is kept. kgbuild's own is made again, by today's extractor.
-            stored = self._state.tei(record.digest) if job.is_pdf else None
-            by_grobid = stored if stored and not is_converted(stored) else None
-            wants_grobid = job.is_pdf and self._grobid and not by_grobid
-            if not wants_grobid and known.get(one.key) == record:
-                self._finish(one.key)
-            elif not wants_grobid and (packed := self._state.packed_like(record)):
-                self._keep(record, None, packed)
-            else:
-                yield _Task(record, Job(one, by_grobid or content))
+            for one, content in documents.of(file):
+                while one.key in self._taken.inputs:  # an archive can hold one path twice, or fail after its paper
+                    one = replace(one, key=one.key + WITHIN)
+                self._taken.inputs[one.key] = one
+                if isinstance(content, PaperError):
+                    self._finish(one.key, content)
+                    continue
+                record = Record(one.key, one.name, digest_of(content), self._version)
+                if stamp and one.key == file.key and isinstance(content, bytes):  # the file is the whole paper
+                    self._stamps[one.key] = self._stamped(record, stamp)
+                if job := self._job_for(record, one, content):
+                    yield _Task(record, job)
+
+    def _stamped(self, record: Record, stamp: str) -> str:
+        """With all else that decides whether a file must be read."""
+        return f"{stamp} {record.digest} {record.analysis == self._version} {self._grobid is None}"
+
+    def _job_for(self, record: Record, one: Input, content: Content) -> Job | None:
+        """None where stored findings serve."""
+        # GROBID's TEI is dear and is kept. kgbuild's own is made again, by today's extractor.
+        is_pdf = Job(one, content).is_pdf
+        stored = self._state.tei(record.digest) if is_pdf else None
+        by_grobid = stored if stored and not is_converted(stored) else None
+        wants_grobid = is_pdf and self._grobid and not by_grobid
+        if not wants_grobid and self._known.get(one.key) == record:
+            self._finish(one.key)
+        elif not wants_grobid and (packed := self._state.packed_like(record)):
+            self._keep(record, None, packed)
+        else:
+            return Job(one, by_grobid or content)
+        return None
 
     def _stale_tasks(self) -> Iterator[_Task]:
         stale = [record for record in self._state.records() if record.analysis != self._version]
@@ -148,8 +169,8 @@ class Intake:
 
     def _read(self, job: Job) -> Result:
         job = job.through(self._grobid)
-        if self._total > _FEW:
-            return self._elsewhere(job, analyse=True)
+        if isinstance(self._elsewhere, Cluster) or self._total > _FEW:
+            return self._elsewhere(job)
         if not (isinstance(job.content, bytes) and is_tei(job.content)):
             job = job._replace(content=self._elsewhere(job, analyse=False).tei)
         return self._here(job)
@@ -165,16 +186,6 @@ class Intake:
 
     def _keep(self, record: Record, tei: bytes | None, packed: bytes) -> None:
         self._state.store(record, tei, packed)
-        for old in self._state.lookalikes(record):
-            if not os.path.exists(file_of(old.path)) and self._is_same_paper(old, record):
-                self._state.forget(old.path)  # the file was moved or renamed
+        if record.path in self._taken.inputs:
+            self._moves.forget_earlier_places(record)
         self._finish(record.path)
-
-    def _is_same_paper(self, old: Record, new: Record) -> bool:
-        if old.digest == new.digest:
-            return True
-        try:
-            earlier = read_paper(self._state.tei(old.digest) or b"", old.name).header
-        except PaperError:
-            return False
-        return not set(marks_of_identity(earlier)).isdisjoint(marks_of_identity(self._state.findings(new.path).header))

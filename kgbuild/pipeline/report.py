@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 
 from kgbuild.findings import Findings, Kind, Role
 from kgbuild.linking.papers import Reading
@@ -14,11 +13,9 @@ from kgbuild.results import PaperReport, RunResult
 from kgbuild.roadmap.knowledge import Knowledge
 
 
-def paper_reports(
-    taken: Taken, keys: Sequence[bytes], readings: Sequence[Reading], winners: Sequence[int]
-) -> tuple[PaperReport, ...]:
-    """`keys`, `readings` and `winners` run in parallel over all stored inputs."""
-    stored, failures = {key: index for index, key in enumerate(keys)}, taken.failures
+def paper_reports(taken: Taken, readings: Sequence[Reading], winners: Sequence[int]) -> tuple[PaperReport, ...]:
+    """`readings` and `winners` run in parallel over all stored inputs."""
+    stored, failures = {one.key: index for index, one in enumerate(readings)}, taken.failures
     # An input of an earlier run is listed only if it can no longer be read.
     earlier = [Input(key, shown_key(key), "", named=True) for key in sorted(failures.keys() - taken.inputs.keys())]
     reports = []
@@ -33,7 +30,7 @@ def paper_reports(
             )
         elif (winner := winners[index]) != index:
             other = readings[winner].file_name
-            other = shown_key(keys[winner]) if other == one.name else other
+            other = readings[winner].path if other == one.name else other
             reports.append(PaperReport(file=file, status="duplicate", reason=f"the same paper as {other}"))
         else:
             reports.append(PaperReport(file=file, status="ok", warnings=_warnings(readings[index].findings)))
@@ -72,6 +69,6 @@ def report_json(result: RunResult, model_versions: Mapping[str, str]) -> bytes:
         "models": model_versions,
         "counts": result.counts,
         "warnings": result.warnings,
-        "papers": [asdict(paper) for paper in result.papers],
+        "papers": list(map(vars, result.papers)),
     }
     return (json.dumps(report, indent=2, ensure_ascii=False) + "\n").encode()

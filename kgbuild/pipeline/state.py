@@ -29,6 +29,8 @@ CREATE INDEX inputs_by_digest ON inputs (digest);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+# Only a cache, which earlier releases can leave alone.
+_STAMPS = "CREATE TABLE IF NOT EXISTS stamps (path BLOB PRIMARY KEY, stamp TEXT NOT NULL)"
 
 
 class Record(NamedTuple):
@@ -53,12 +55,12 @@ class State:
         rows = self._database.execute("SELECT path, name, digest, analysis FROM inputs ORDER BY path")
         return [Record(*row) for row in rows]
 
-    def lookalikes(self, record: Record) -> list[Record]:
-        """Other stored inputs of the same name or content."""
-        rows = self._database.execute(
-            "SELECT path, name, digest, analysis FROM inputs WHERE name = ? OR digest = ?", (record.name, record.digest)
-        )
-        return [Record(*row) for row in rows if row[0] != record.path]
+    def stamps(self) -> dict[bytes, str]:
+        return dict(self._database.execute("SELECT path, stamp FROM stamps"))
+
+    def note_stamps(self, stamps: Mapping[bytes, str]) -> None:
+        with self._database:
+            self._database.executemany("REPLACE INTO stamps VALUES (?, ?)", stamps.items())
 
     def tei(self, digest: str) -> bytes | None:
         row = self._database.execute("SELECT tei FROM sources WHERE digest = ?", (digest,)).fetchone()
@@ -88,9 +90,10 @@ class State:
                 self._database.execute("REPLACE INTO sources VALUES (?, ?)", (record.digest, zlib.compress(tei)))
             self._database.execute("REPLACE INTO inputs VALUES (?, ?, ?, ?, ?)", (*record, packed))
 
-    def forget(self, path: bytes) -> None:
+    def forget(self, *paths: bytes) -> None:
         with self._database:
-            self._database.execute("DELETE FROM inputs WHERE path = ?", (path,))
+            for table in ("inputs", "stamps"):
+                self._database.executemany(f"DELETE FROM {table} WHERE path = ?", zip(paths))
 
     def drop_unused_sources(self) -> None:
         with self._database:
@@ -110,6 +113,8 @@ def open_state(output: Path) -> Iterator[State]:
                 raise KgbuildError(f"{output} has state format {found}, which needs a newer kgbuild")
             if found == 0:
                 database.executescript(_SCHEMA)
+            database.execute(_STAMPS)
+            database.execute("PRAGMA secure_delete = ON")  # a removed paper's text must not linger in the file
             yield State(database)
     except (sqlite3.Error, zlib.error) as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:

@@ -56,19 +56,31 @@ class Reader:
         except Exception as error:  # even a fault of ours costs only this paper
             raise PaperError(f"internal error ({type(error).__name__}: {error})") from error
 
+    def answer(self, job: Job, analyse: bool, seconds: float) -> Result | KgbuildError:
+        """For a process that may be ended. The timer needs nothing of the interpreter, so it also ends a hang in C."""
+        with open(os.devnull, "w") as nowhere:
+            faulthandler.dump_traceback_later(seconds, file=nowhere, exit=True)
+            try:
+                return self(job, analyse)
+            except KgbuildError as error:
+                return error
+            finally:
+                faulthandler.cancel_dump_traceback_later()
+
 
 class Workers:
-    """Gives each thread that calls it a process of its own."""
+    """Lends each call a process of its own, and starts one where none is idle."""
 
     def __init__(self, chosen_models: Mapping[str, str]) -> None:
         self._chosen = dict(chosen_models)
-        self._processes: dict[int, subprocess.Popen[bytes]] = {}
+        self._processes: list[subprocess.Popen[bytes]] = []
+        self._idle: list[subprocess.Popen[bytes]] = []
         self._lock = threading.Lock()
         self._closed = False
 
-    def __call__(self, job: Job, analyse: bool) -> Result:
-        for _ in range(_ATTEMPTS):
-            process, started = self._process(), time.monotonic()
+    def __call__(self, job: Job, analyse: bool = True) -> Result:
+        for attempt in range(_ATTEMPTS):
+            process, started = self._process(fresh=attempt > 0), time.monotonic()
             assert process.stdin
             assert process.stdout
             try:
@@ -80,6 +92,7 @@ class Workers:
                 if time.monotonic() - started >= SECONDS_PER_PAPER:
                     raise PaperError(f"reading it took more than the limit of {SECONDS_PER_PAPER:g} seconds") from None
                 continue
+            self._idle.append(process)
             if isinstance(answer, KgbuildError):
                 raise answer
             return answer
@@ -88,20 +101,24 @@ class Workers:
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            for process in self._processes.values():
+            for process in self._processes:
                 _end(process)
 
-    def _process(self) -> subprocess.Popen[bytes]:
+    def _process(self, fresh: bool) -> subprocess.Popen[bytes]:
         with self._lock:
             if self._closed:
                 raise PaperError("the run was interrupted")
-            process = self._processes.get(threading.get_ident())
-            if process is None or process.returncode is not None:
-                single = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
-                environment = os.environ | single | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-                command = [sys.executable, "-P", "-c", _PROGRAM]
-                process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
-                self._processes[threading.get_ident()] = process
+            if self._idle and not fresh:
+                return self._idle.pop()
+            single = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _PROGRAM],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | single | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+                start_new_session=True,  # or Ctrl-C would reach one that is still starting, and print a traceback
+            )
+            self._processes = [*(one for one in self._processes if one.returncode is None), process]
             return process
 
 
@@ -119,17 +136,9 @@ def serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not get among the answers
     reader = None
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), answers, open(os.devnull, "w") as nowhere:
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), answers:
         while True:
             chosen, seconds, job, analyse = pickle.load(sys.stdin.buffer)
             reader = reader or Reader(chosen)
-            # This timer needs nothing of the interpreter, so it also ends a hang inside a C library.
-            faulthandler.dump_traceback_later(seconds, file=nowhere, exit=True)
-            answer: Result | KgbuildError
-            try:
-                answer = reader(job, analyse)
-            except KgbuildError as error:
-                answer = error
-            faulthandler.cancel_dump_traceback_later()
-            pickle.dump(answer, answers)
+            pickle.dump(reader.answer(job, analyse, seconds), answers)
             answers.flush()

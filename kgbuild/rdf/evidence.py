@@ -8,7 +8,7 @@ from kgbuild.linking.claims import Claim, Relation
 from kgbuild.linking.entities import Entity
 from kgbuild.linking.papers import PaperNode
 from kgbuild.rdf.iris import Node, digest
-from kgbuild.rdf.statements import Fact, predicates_of
+from kgbuild.rdf.statements import predicates_of, statement, statement_name
 from kgbuild.rdf.turtle import literal
 from kgbuild.roadmap.arrows import Arrow
 from kgbuild.roadmap.knowledge import Knowledge
@@ -67,15 +67,15 @@ class _Page:
         if names := self._quote(self._quotes.of_names[claim.position]):
             ending += f" ;\n\t:evidence {names}"
         for predicate, confidence in predicates_of(claim):
-            yield f"{Fact(self._node, predicate, self._entities[claim.entity]).statement(confidence)}{ending} .\n"
+            yield f"{statement(self._node, predicate, self._entities[claim.entity], confidence)}{ending} .\n"
 
     def edge(self, source: Entity, predicate: str, target: Entity, relation: Relation) -> str:
         """The first paper that backs an edge states it, and the others add their quotes."""
-        fact = Fact(self._entities[source], predicate, self._entities[target])
+        fact = self._entities[source], predicate, self._entities[target]
         names = self._quote(self._of_links[id(relation.by_paper[self._number])])
         if next(iter(relation.by_paper)) != self._number:
-            return names and f"{fact.name} :evidence {names} .\n"
-        return fact.statement(relation.confidence) + (f" ;\n\t:evidence {names} .\n" if names else " .\n")
+            return names and f"{statement_name(*fact)} :evidence {names} .\n"
+        return statement(*fact, relation.confidence) + (f" ;\n\t:evidence {names} .\n" if names else " .\n")
 
     def quotes(self) -> Iterator[str]:
         for index in sorted(self._quoted):

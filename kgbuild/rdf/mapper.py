@@ -10,7 +10,7 @@ from kgbuild.linking.papers import PaperNode
 from kgbuild.rdf.evidence import evidence
 from kgbuild.rdf.iris import Iris, Node, digest
 from kgbuild.rdf.papers import described_papers
-from kgbuild.rdf.statements import Fact, predicates_of
+from kgbuild.rdf.statements import predicates_of, statement
 from kgbuild.rdf.turtle import describe
 from kgbuild.rdf.vocabulary import PREFIXES
 from kgbuild.resources import VERSION
@@ -68,9 +68,9 @@ class Mapper:
             yield describe(self._iris.named(kind, merged), ("dcterms:isReplacedBy", self._entities[entity]))
 
     def _edge(self, source: Entity, predicate: str, target: Entity, relation: Relation, is_extension: bool) -> str:
-        fact = Fact(self._entities[source], predicate, self._entities[target])
+        start, end = self._entities[source], self._entities[target]
         return (
-            f"{fact.subject.written} :{predicate} {fact.value.written} .\n{fact.statement(relation.confidence)} ;\n"
+            f"{start.written} :{predicate} {end.written} .\n{statement(start, predicate, end, relation.confidence)} ;\n"
             f'\t:paperCount {len(relation.by_paper)} ;\n\t:basis "{"extension" if is_extension else "comparison"}" .\n'
         )
 

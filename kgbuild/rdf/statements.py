@@ -1,7 +1,6 @@
 """The rdf:Statement of an extracted triple, in both files."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from kgbuild.findings import Kind, Role
 from kgbuild.linking.claims import Claim
@@ -18,22 +17,17 @@ _USES = {
 _ONTOLOGY = PREFIXES[""]
 
 
-class Fact(NamedTuple):
-    subject: Node
-    predicate: str  # in kgbuild's own namespace
-    value: Node
+def statement_name(subject: Node, predicate: str, value: Node) -> str:
+    """`predicate` is in kgbuild's own namespace."""
+    return "claim:" + digest(f"{subject.path}\n{_ONTOLOGY}{predicate}\n{value.path}")
 
-    @property
-    def name(self) -> str:
-        return "claim:" + digest(f"{self.subject.path}\n{_ONTOLOGY}{self.predicate}\n{self.value.path}")
 
-    def statement(self, confidence: float) -> str:
-        """Left open for more to be said."""
-        subject, predicate, value = self
-        return (
-            f"{self.name} a rdf:Statement ;\n\trdf:subject {subject.written} ;\n\trdf:predicate :{predicate} ;\n"
-            f"\trdf:object {value.written} ;\n\t:confidence {confidence:.2f}"
-        )
+def statement(subject: Node, predicate: str, value: Node, confidence: float) -> str:
+    """Left open for more to be said."""
+    return (
+        f"{statement_name(subject, predicate, value)} a rdf:Statement ;\n\trdf:subject {subject.written} ;\n"
+        f"\trdf:predicate :{predicate} ;\n\trdf:object {value.written} ;\n\t:confidence {confidence:.2f}"
+    )
 
 
 def predicates_of(claim: Claim) -> Iterator[tuple[str, float]]:

@@ -1,17 +1,16 @@
 """The roadmap: stated extensions, and comparisons whose dates can be trusted to say which method is the newer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-
-import networkx
+from operator import attrgetter
+from typing import NamedTuple
 
 from kgbuild.linking.claims import Relation
 from kgbuild.linking.entities import Entity
 from kgbuild.linking.years import Basis
+from kgbuild.roadmap.acyclic import Acyclic
 
 
-@dataclass(frozen=True)
-class Arrow:
+class Arrow(NamedTuple):
     older: Entity
     newer: Entity
     relation: Relation
@@ -20,25 +19,18 @@ class Arrow:
 
 def arrows(rivalries: Sequence[Relation], extensions: Sequence[Relation]) -> list[Arrow]:
     """Acyclic. Of a cycle the weakest arrow is left out, and any comparison is weaker than an extension."""
-    stated = {frozenset((one.first, one.second)) for one in extensions}
+    stated = {pair for one in extensions for pair in ((one.first, one.second), (one.second, one.first))}
     candidates = [Arrow(one.second, one.first, one, True) for one in extensions] + [
         Arrow(older, newer, one, False)
         for one in rivalries
         for older, newer in ((one.first, one.second), (one.second, one.first))
-        if frozenset((older, newer)) not in stated and _follows(newer, older, one)
+        if (older, newer) not in stated and _follows(newer, older, one)
     ]
-    whole = networkx.DiGraph([(arrow.older, arrow.newer) for arrow in candidates])
-    knots = {node: number for number, knot in enumerate(networkx.strongly_connected_components(whole)) for node in knot}
-    within_knots: networkx.DiGraph[Entity] = networkx.DiGraph()
-    kept = []
-    for arrow in sorted(candidates, key=lambda arrow: (not arrow.is_extension, -arrow.relation.confidence)):
-        if knots[arrow.older] == knots[arrow.newer]:  # only these can close a cycle
-            within_knots.add_nodes_from((arrow.older, arrow.newer))
-            if networkx.has_path(within_knots, arrow.newer, arrow.older):
-                continue
-            within_knots.add_edge(arrow.older, arrow.newer)
-        kept.append(arrow)
-    return sorted(kept, key=lambda arrow: (arrow.older.id, arrow.newer.id))
+    ends = dict.fromkeys(end for arrow in candidates for end in (arrow.older, arrow.newer))
+    graph = Acyclic(sorted(ends, key=lambda end: (end.dating.year if end.dating else 0, bool(end.introduced_by))))
+    candidates.sort(key=lambda arrow: (not arrow.is_extension, -arrow.relation.confidence))
+    kept = [arrow for arrow in candidates if graph.admits(arrow.older, arrow.newer)]
+    return sorted(kept, key=attrgetter("older.id", "newer.id"))
 
 
 def _follows(newer: Entity, older: Entity, rivalry: Relation) -> bool:

@@ -41,7 +41,9 @@ class Knowledge:
 
         def across_families(relations: list[Relation]) -> list[Relation]:
             """A size variant is its family's method, not a successor of it."""
-            return [one for one in relations if len({broader.get(end, end) for end in (one.first, one.second)}) == 2]
+            return [
+                one for one in relations if broader.get(one.first, one.first) is not broader.get(one.second, one.second)
+            ]
 
         compared = [one for one in rivalries(papers, entities) if {one.first, one.second} not in uncompared]
         extended = across_families(
