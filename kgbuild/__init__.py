@@ -6,7 +6,7 @@ The names in `__all__` are the whole public interface. Every submodule is privat
 # A subpackage takes its name here when it is first imported, so it must come before the function of that name.
 import kgbuild.roadmap  # noqa: F401
 from kgbuild.api.analysing import impact, recommend, trends
-from kgbuild.api.building import annotate, run
+from kgbuild.api.building import annotate, remove, run
 from kgbuild.api.exporting import export
 from kgbuild.api.fetching import fetch
 from kgbuild.api.loading import load
@@ -15,7 +15,7 @@ from kgbuild.api.roadmaps import roadmap
 from kgbuild.api.training import evaluate, train, train_cantor, train_classifier, train_from_seeds
 from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.resources import VERSION
-from kgbuild.results import ExportResult, FetchResult, LoadResult, PaperReport, QueryResult, RunResult
+from kgbuild.results import ExportResult, FetchResult, LoadResult, PaperReport, QueryResult, RemoveResult, RunResult
 
 __version__ = VERSION
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "LoadResult",
     "PaperReport",
     "QueryResult",
+    "RemoveResult",
     "RunResult",
     "UsageError",
     "__version__",
@@ -37,6 +38,7 @@ __all__ = [
     "query",
     "query_text",
     "recommend",
+    "remove",
     "roadmap",
     "run",
     "train",

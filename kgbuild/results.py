@@ -47,6 +47,17 @@ class RunResult:
 
 
 @dataclass(frozen=True, kw_only=True)
+class RemoveResult:
+    """`papers` were removed, and came from `files`. `counts` covers the graph that is left."""
+
+    output: Path
+    papers: int
+    files: tuple[str, ...]
+    counts: Mapping[str, int]
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class QueryResult:
     """Each row has a value, or None, for every column. `hint` says why there are no rows, or how to read them."""
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from kgbuild.cantor.reader import READER, Reader
 from kgbuild.cantor.spots import Methods
-from kgbuild.cantor.statements import CUES, Statement, is_named_after, statements
+from kgbuild.cantor.statements import CUES, Statement, cues_in, is_named_after, statements
 from kgbuild.findings import QUOTES_PER_CLAIM, Link, Quote
 from kgbuild.inference.folder import ModelFolder
 from kgbuild.inference.marked import MarkedClassifier
@@ -85,8 +85,8 @@ def direction_features(methods: Methods, found: Sequence[Direction]) -> list[Fea
             {
                 **{f"newer_{name}": newer.features.get(name, 0) for name in _OF_EACH_NAME},
                 **{f"base_{name}": base.features.get(name, 0) for name in _OF_EACH_NAME},
-                **{f"cue_{name}": bool(cue.search(passage.text)) for name, cue in CUES.items()},
-                **{f"between_{name}": bool(cue.search(between)) for name, cue in CUES.items()},
+                **{f"cue_{name}": name in cues_in(passage.text) for name in CUES},
+                **{f"between_{name}": name in cues_in(between) for name in CUES},
                 **Counter(f"in_{paper.passages[said.first.passage].part}" for said in one.statements),
                 "support": float(one.support[:, 0].max()),
                 "sum_support": float(one.support[:, 0].sum()),

@@ -1,25 +1,25 @@
 """Sentences that may say that one method is built on another."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from kgbuild.cantor.spots import Methods, Spot, marked_pair, spot_pairs
 from kgbuild.inference.marked import Marked
 from kgbuild.names import name_key
-from kgbuild.ner.features import cue_patterns
 from kgbuild.usage.decided import Decided
 
-CUES = cue_patterns(
-    extend=r"\bexten[ds]|\bgenerali[sz]",
-    variant=r"\bvaria[nt]|\bversion|\bspecial case|\bsuccessor|\bcounterpart",
-    build=r"\bbuil[dt]|\bon top of|\bupon\b|\bderived",
-    based=r"\bbased on|-based\b|\bbase(line)? (model|network|architecture)",
-    improve=r"\bimprov|\benhanc|\baugment|\bfurther",
-    modify=r"\bmodif|\badapt|\bsimplif|\breplac",
-    add=r"\badd(s|ed|ing)?\b|\bincorporat|\bintegrat|\bcombin|\bequip",
-    propose=r"\bpropos|\bintroduc|\bcall|\bnamed",
-    follow=r"\bfollow|\binspired",
-)
+CUES = {
+    "extend": re.compile(r"\bexten[ds]|\bgenerali[sz]"),
+    "variant": re.compile(r"\bvaria[nt]|\bversion|\bspecial case|\bsuccessor|\bcounterpart"),
+    "build": re.compile(r"\bbuil[dt]|\bon top of|\bupon\b|\bderived"),
+    "based": re.compile(r"\bbased on|-based\b|\bbase(line)? (model|network|architecture)"),
+    "improve": re.compile(r"\bimprov|\benhanc|\baugment|\bfurther"),
+    "modify": re.compile(r"\bmodif|\badapt|\bsimplif|\breplac"),
+    "add": re.compile(r"\badd(s|ed|ing)?\b|\bincorporat|\bintegrat|\bcombin|\bequip"),
+    "propose": re.compile(r"\bpropos|\bintroduc|\bcall|\bnamed"),
+    "follow": re.compile(r"\bfollow|\binspired"),
+}
 _FIRST_PERSON = re.compile(r"\b(?:we|our|the proposed|this (?:paper|work))\b", re.IGNORECASE)
 
 
@@ -27,6 +27,12 @@ class Statement(NamedTuple):
     first: Spot  # in the order of the text
     second: Spot
     marked: Marked
+
+
+@lru_cache(maxsize=512)
+def cues_in(text: str) -> frozenset[str]:
+    lower = text.lower()
+    return frozenset(name for name, cue in CUES.items() if cue.search(lower))
 
 
 def is_named_after(newer: Decided, base: Decided) -> bool:
@@ -47,7 +53,7 @@ def statements(methods: Methods) -> list[Statement]:
     found = []
     for index in methods.by_sentence:
         spots = spots_with_we(methods, index)
-        cued = len(spots) > 1 and any(cue.search(methods.paper.passages[index].text) for cue in CUES.values())
+        cued = len(spots) > 1 and cues_in(methods.paper.passages[index].text)
         for a, b in spot_pairs(spots):
             first, second = methods.names[a.method], methods.names[b.method]
             named = not (a.stand_in or b.stand_in)

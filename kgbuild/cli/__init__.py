@@ -14,6 +14,7 @@ from kgbuild.cli.impact import impact
 from kgbuild.cli.load import load
 from kgbuild.cli.query import query
 from kgbuild.cli.recommend import recommend
+from kgbuild.cli.remove import remove
 from kgbuild.cli.roadmap import roadmap
 from kgbuild.cli.run import run
 from kgbuild.cli.terminal import say
@@ -23,7 +24,9 @@ from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.resources import VERSION
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (run, fetch, query, roadmap, trends, impact, recommend, load, export, annotate, train, evaluate):
+_ON_PAPERS = (run, remove, fetch, annotate)
+_ON_A_GRAPH = (query, roadmap, trends, impact, recommend, load, export)
+for command in (*_ON_PAPERS, *_ON_A_GRAPH, train, evaluate):
     app.command()(command)
 
 

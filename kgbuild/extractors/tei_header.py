@@ -38,8 +38,11 @@ def read_reference(entry: Element) -> Reference:
     years = filter(None, map(_year_of, entry.iter("date")))
     surnames = tuple(map(text_of, entry.iterfind(".//author/persName/surname")))
     numbers = " ".join(map(text_of, entry.iter("idno")))
-    arxiv_id = with_arxiv_id(Header(""), numbers).arxiv_id if numbers else None
-    return Reference(next(titles, ""), surnames, next(years, None), clean_doi(numbers), arxiv_id)
+    preprint = with_arxiv_id(Header(""), numbers) if numbers else Header("")
+    # The id gives the year of the first version, and GROBID often takes the id's first digits for the year.
+    return Reference(
+        next(titles, ""), surnames, preprint.year or next(years, None), clean_doi(numbers), preprint.arxiv_id
+    )
 
 
 def _person(name: Element) -> str:

@@ -16,6 +16,7 @@ from kgbuild.errors import KgbuildError
 FORMAT = 1
 DESCRIPTION = "model.json"
 TOKENIZER = "tokenizer.json"
+PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 
 
 @lru_cache(maxsize=4)
@@ -25,8 +26,9 @@ def _shared_tokenizer(content: bytes) -> Tokenizer:
 
 
 class ModelFolder:
-    def __init__(self, path: Path, stage: str) -> None:
+    def __init__(self, path: Path, stage: str, device: str = "cpu") -> None:
         self.path = path
+        self._provider = PROVIDERS[device]
         self.stage = stage
         try:
             self._description = json.loads((path / DESCRIPTION).read_text(encoding="utf-8-sig"))
@@ -67,10 +69,15 @@ class ModelFolder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         file = self.path / f"{name}.onnx"
+        if self._provider not in onnxruntime.get_available_providers():
+            raise KgbuildError("--device cuda needs the package onnxruntime-gpu in place of onnxruntime")
         try:
-            return onnxruntime.InferenceSession(file.read_bytes(), options, providers=["CPUExecutionProvider"])
+            session = onnxruntime.InferenceSession(file.read_bytes(), options, providers=[self._provider])
         except Exception as error:  # onnxruntime's errors share no narrower base class
             raise KgbuildError(f"cannot load {file}: {error}") from error
+        if self._provider not in session.get_providers():  # it would go on with the processor
+            raise KgbuildError("onnxruntime could not start CUDA; check the GPU's driver, or use --device cpu")
+        return session
 
     def table(self, name: str) -> Any:
         try:

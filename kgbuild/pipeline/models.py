@@ -63,5 +63,6 @@ def open_models(chosen: Mapping[str, str], stages: Iterable[str] = STAGES) -> Mo
             continue
         if source != DEFAULT and not Path(source).is_dir():
             raise KgbuildError(f"the {stage} model {source} is missing; give --model another folder, or '{DEFAULT}'")
-        folders[stage] = ModelFolder(shipped("models") / stage if source == DEFAULT else Path(source), stage)
+        path = shipped("models") / stage if source == DEFAULT else Path(source)
+        folders[stage] = ModelFolder(path, stage, chosen.get("device", "cpu"))
     return Models(folders)

@@ -22,7 +22,7 @@ from kgbuild.training.marked import Bag, MarkedTrainer
 from kgbuild.training.scoring import Counts, label_of, score
 from kgbuild.usage.decided import Decided
 
-_THRESHOLD = 0.45
+_THRESHOLD = 0.37
 _EPOCHS = 4
 
 
