@@ -60,21 +60,21 @@ class Cantor:
         labels = [one.name.short_form or one.name.spellings[0] for one in methods.names]
         rows_of_names = list(map(self._row_of_name, labels))
         passages = [index for index, passage in enumerate(methods.paper.passages) if is_running_text(passage)]
-        found: list[tuple[int, bool, int]] = []
+        found: list[str | int] = []
         starts = [0]
         for index in passages:
             spans = [(spot.start, spot.end, spot.method) for spot in methods.by_sentence.get(index, ())]
-            for piece in pieces(methods.paper.passages[index], spans):
-                if isinstance(piece, int):
-                    found.append((rows_of_names[piece], True, piece))
-                else:
-                    word = word_of(piece)
-                    abbreviated = word[0] == CANDIDATE
-                    unknown = self._rows[UNKNOWN_NAME if abbreviated else UNKNOWN_WORD]
-                    found.append((self._rows.get(word, unknown), abbreviated, -1))
+            found += pieces(methods.paper.passages[index], spans)
             starts.append(len(found))
-        words, flags, names = np.array(found, dtype=np.int64).reshape(-1, 3).T
+        numbers = {piece: number for number, piece in enumerate(dict.fromkeys(found))}
+        distinct = [(rows_of_names[one], True, one) if isinstance(one, int) else self._word(one) for one in numbers]
+        words, flags, names = np.array(distinct, np.int64).reshape(-1, 3)[list(map(numbers.__getitem__, found))].T
         return Text(words, flags > 0, names, np.array(starts), self._vectors, spelled(labels)), passages
+
+    def _word(self, token: str) -> tuple[int, bool, int]:
+        word = word_of(token)
+        abbreviated = word[0] == CANDIDATE
+        return self._rows.get(word, self._rows[UNKNOWN_NAME if abbreviated else UNKNOWN_WORD]), abbreviated, -1
 
     def _row_of_name(self, name: str) -> int:
         """That of its rarest abbreviation, as R-CNN in "Faster R-CNN"; the rows go from common to rare."""

@@ -1,7 +1,7 @@
 """Running text as CANTOR reads it: words in lower case, and candidates as single tokens."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from kgbuild.names import name_key
@@ -32,14 +32,13 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
-def pieces(passage: Passage, names: Sequence[tuple[int, int, int]] = ()) -> Iterator[str | int]:
+def pieces(passage: Passage, names: Sequence[tuple[int, int, int]] = ()) -> list[str | int]:
     """The sentence's tokens. Each (start, end, number) of `names` becomes its number, each citation one token."""
     spans: list[tuple[int, int, str | int]] = [*names, *((one.start, one.end, CITATION) for one in passage.citations)]
+    found: list[str | int] = []
     position = 0
     for start, end, piece in sorted(spans, key=lambda span: (span[0], -span[1])):
         if start >= position:
-            yield from tokens(passage.text[position:start])
-            yield piece
+            found += [*tokens(passage.text[position:start]), piece]
             position = end
-    yield from tokens(passage.text[position:])
-    yield SEPARATOR
+    return [*found, *tokens(passage.text[position:]), SEPARATOR]
