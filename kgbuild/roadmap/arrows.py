@@ -38,8 +38,9 @@ def _follows(newer: Entity, older: Entity, rivalry: Relation) -> bool:
     if not older.dating or not newer.dating or newer.dating.basis is Basis.FIRST_SEEN:
         return False
     # A paper's own method comes after its baselines: that settles a tie, and casts doubt on years that disagree.
-    if not older.introduced_by.isdisjoint(rivalry.by_paper):
+    corrected = Basis.CORRECTED in (older.dating.basis, newer.dating.basis)
+    if not corrected and not older.introduced_by.isdisjoint(rivalry.by_paper):
         return older.dating.year < newer.dating.year and not newer.introduced_by.isdisjoint(rivalry.by_paper)
     if older.dating.year == newer.dating.year:
-        return not newer.introduced_by.isdisjoint(rivalry.by_paper)
+        return not newer.introduced_by.isdisjoint(rivalry.by_paper) and older.introduced_by.isdisjoint(rivalry.by_paper)
     return older.dating.year < newer.dating.year

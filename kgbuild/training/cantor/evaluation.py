@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 CANTOR_COLUMNS = ("auc", "average_precision", "published_auc", "training_pairs")
 
-_EPOCHS, _PAIRS_PER_EPOCH = 2, 24_000
+_EPOCHS, _PAIRS_PER_EPOCH = 2, 16_000
 _MOST_TESTED = 20_000  # drawn at random, so positives are as rare as among all pairs
 
 _PCNN = Design(attention=False, abbreviations=False, typing=False, characters=False)
