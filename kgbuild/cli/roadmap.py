@@ -67,13 +67,13 @@ def _print_trees(found: "networkx.DiGraph[str]") -> None:
     console.print(harmless(f"{root['label']} ({shown_year(root)})"), style="bold")
     for heading, outwards in (("Predecessors", found.reverse(copy=False)), ("Successors", found)):
         if outwards.out_degree(found.graph["root"]):
-            _grow(tree := Tree(heading, guide_style="dim"), outwards, found.graph["root"], {found.graph["root"]})
+            _grow(tree := Tree(heading, guide_style="dim"), outwards, found.graph["root"])
             console.print()
             console.print(tree)
 
 
-def _grow(tree: "Tree", outwards: "networkx.DiGraph[str]", iri: str, seen: set[str]) -> None:
-    """A method with two arrows stands under both, and its own branch under the first."""
+def _grow(tree: "Tree", outwards: "networkx.DiGraph[str]", iri: str) -> None:
+    """A method with two arrows stands under both, and its own branch under the clearer."""
     from rich.text import Text
 
     from kgbuild.lineage.roadmap import shown_basis, shown_evidence, shown_year
@@ -82,15 +82,15 @@ def _grow(tree: "Tree", outwards: "networkx.DiGraph[str]", iri: str, seen: set[s
         outwards[iri], key=lambda other: (outwards.nodes[other]["year"] or 9999, outwards.nodes[other]["label"])
     ):
         node, edge = outwards.nodes[other], outwards[iri][other]
+        arrows = outwards.pred[other]
+        home = max(arrows, key=lambda one: (arrows[one]["basis"] == "extension", arrows[one]["papers"]))
+        elsewhere = f"; its branch is under {outwards.nodes[home]['label']}" if home != iri and outwards[other] else ""
         line = Text(
             harmless(f"{node['label']} ({shown_year(node)})"), "bold blue" if edge["basis"] == "extension" else "bold"
         )
-        line.append(
-            f"  {shown_basis(edge)}" + ("; see above" if other in seen and outwards[other] else ""), "not bold dim"
-        )
+        line.append(harmless(f"  {shown_basis(edge)}{elsewhere}"), "not bold dim")
         if quoted := shown_evidence(edge):
             line.append(f"\n{harmless(quoted)}", "not bold default italic")
         branch = tree.add(line)
-        if other not in seen:
-            seen.add(other)
-            _grow(branch, outwards, other, seen)
+        if home == iri:
+            _grow(branch, outwards, other)
