@@ -76,4 +76,6 @@ def test_a_cut_answer_says_so(cli, example_run):
 
 def test_listing_and_printing_need_no_graph(cli):
     assert "papers-using" in cli("query", "--list").stdout
-    assert 'LCASE(COALESCE("GAN", ?alias))' in cli("query", "out", "successors", "--param", "name=GAN", "--print").stdout
+    assert (
+        'LCASE(COALESCE("GAN", ?alias))' in cli("query", "out", "successors", "--param", "name=GAN", "--print").stdout
+    )

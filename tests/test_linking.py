@@ -369,3 +369,8 @@ def test_a_claim_to_introduce_falls_if_the_others_cite_someone_else():
 def test_no_arrow_leads_from_a_method_to_a_baseline_of_its_own_paper():
     own = reading("own", 2017, name("MothNet", Role.INTRODUCED), name("HawkNet", cited=2018), compared=[(0, 1)])
     assert Knowledge.of([own]).arrows == []
+
+
+def test_a_true_year_that_looks_like_an_arxiv_id_stays():
+    readings = [reading(str(year), year, name("PCA", cited=1901)) for year in (2014, 2020, 2021)]
+    assert year_of(Knowledge.of(readings), "PCA") == (1901, "cited")

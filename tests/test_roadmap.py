@@ -80,6 +80,12 @@ def test_every_format_holds_the_roadmap_and_names_stay_text(field, tmp_path):
     assert len(pygraphviz.AGraph(str(folder / "a.dot")).edges("method0")) == 2
     texts = {one.text: float(one.get("x")) for one in ElementTree.parse(folder / "a.svg").iterfind(".//{*}text")}
     assert ODD.rpartition(" ")[0] in texts
+    assert any(
+        tip.startswith(f"{ODD}, 2014")
+        for tip in (
+            one.get("{http://www.w3.org/1999/xlink}title", "") for one in ElementTree.parse(folder / "a.svg").iter()
+        )
+    )
     across = [texts[text] for text in ("Seed", "Root", "Child", "Grandchild", "[red]")]
     assert across == sorted(across)
     assert [round(texts[year] - texts[label]) for year, label in (("2010", "Root"), ("2012", "Child"))] == [0, 0]
@@ -120,3 +126,21 @@ def test_the_published_rule_orders_by_first_appearance_and_then_frequency(tmp_pa
     kgbuild.run(EXAMPLES, tmp_path, dating="published")
     bases = kgbuild.query(kgbuild.run([], tmp_path).output, "SELECT DISTINCT ?basis { ?any :yearBasis ?basis }")
     assert bases.rows == ({"basis": "first-seen"},)
+
+
+def test_a_variants_weak_arrow_does_not_turn_its_familys_round(tmp_path):
+    papers = [
+        reading(f"p{n}", 2020, name("Neck", cited=2016), name("Body", cited=2016), extends=[(0, 1)]) for n in range(3)
+    ]
+    papers.append(reading("odd", 2020, name("Body-101"), name("Neck"), extends=[(0, 1)]))
+    assert list(labelled(kgbuild.roadmap(written(Knowledge.of(papers), tmp_path), "Body")).edges) == [("Body", "Neck")]
+
+
+def test_a_crowd_of_little_known_rivals_still_gives_a_picture(tmp_path):
+    papers = [
+        reading(f"r{n}", 2015, name(f"Rival{n}x", Role.INTRODUCED), name("Root", cited=2010), compared=[(0, 1)])
+        for n in range(35)
+    ]
+    assert len(kgbuild.roadmap(written(Knowledge.of(papers), tmp_path), "Root")) == 10
+    with pytest.raises(kgbuild.UsageError, match="report"):
+        kgbuild.roadmap(tmp_path, "Root", output=tmp_path / "report.json")

@@ -40,6 +40,8 @@ def roadmap(
         raise UsageError("the depth and the papers must be at least 1, the nodes at least 0, and the confidence 0 to 1")
     if not name.strip():
         raise UsageError("give the name of a method")
+    if output is not None and Path(output).resolve() == Path(source, "report.json").resolve():
+        raise UsageError(f"{os.fspath(output)} is the run's report; choose another file")
     write = None if output is None else writer_for(Path(output))
     atlas = Atlas(open_store(os.fspath(source), graph, evidence=evidence))
     found = roadmap_of(atlas, name.strip(), Limits(depth, min_confidence, min_papers, max_nodes), evidence)

@@ -85,14 +85,24 @@ def train_classifier(
 
 
 def train_cantor(
-    papers: PathLike | Iterable[PathLike], output: PathLike, *, grobid: str | None = None, effort: float = 1.0
+    papers: PathLike | Iterable[PathLike],
+    output: PathLike,
+    *,
+    labels: PathLike | Iterable[PathLike] = (),
+    grobid: str | None = None,
+    effort: float = 1.0,
 ) -> None:
-    """Train CANTOR on unlabelled `papers`, or on those of a training folder. Their tables give the labels."""
+    """Train CANTOR on unlabelled `papers`, or on those of a training folder. Their tables give the labels.
+
+    The papers of the files in `labels` stay out, so that a later `train` on those meets them unseen.
+    """
     _check_training(effort)
     from kgbuild.training.commands import train_cantor_model
 
     with writing_to(output):
-        train_cantor_model(list(map(Path, several(papers))), Path(output), grobid, effort)
+        train_cantor_model(
+            list(map(Path, several(papers))), Path(output), list(map(Path, several(labels))), grobid, effort
+        )
 
 
 def evaluate(

@@ -48,7 +48,7 @@ def roadmap(
     else:
         _print_trees(found)
     if found.graph["left_out"]:
-        say(f"Left out: {counted(found.graph['left_out'], 'less telling method')}; --max-nodes shows more.")
+        say(f"Left out: {counted(found.graph['left_out'], 'less telling method')}; --max-nodes 0 shows all.")
     elif not found.edges:
         say("No arrow passes the filters. A comparison gives one only where both methods can be dated.")
     for other in found.graph["namesakes"][:_NAMESAKES_SHOWN]:

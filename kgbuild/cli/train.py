@@ -60,7 +60,7 @@ def train(
         "--seeds": seeds or rounds is not None or known_names or (grobid and not cantor),
         "--cantor": cantor,
         "--classifier": classifier or context,
-        "--labels or --keep": labels or keep,
+        "--labels or --keep": (labels and not cantor) or keep,
     }
     if len(chosen := [mode for mode, given in modes.items() if given]) > 1:
         raise UsageError(f"the options for {chosen[0]} and for {chosen[1]} train different models; use two commands")
@@ -72,7 +72,7 @@ def train(
             data, output, files, rounds=count, known_names=known_names, grobid=grobid, encoder=encoder, effort=effort
         )
     elif cantor:
-        api.train_cantor(data, output, grobid=grobid, effort=effort)
+        api.train_cantor(data, output, labels=labels or (), grobid=grobid, effort=effort)
     elif modes["--classifier"]:
         api.train_classifier(data, output, classifier or "", context=context, encoder=encoder, effort=effort)
     else:

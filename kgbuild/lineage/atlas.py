@@ -59,6 +59,10 @@ class Arrow(NamedTuple):
     comparing: int  # papers that compare the two, also where the arrow is an extension
     claims: tuple[str, ...]  # several where size variants have arrows of their own
 
+    @property
+    def weight(self) -> tuple[bool, int, float]:
+        return self.is_extension, self.papers, self.confidence
+
 
 class Atlas:
     """Remembers what it has asked."""
@@ -89,6 +93,17 @@ class Atlas:
 
     def arrows(self, iri: str, forward: bool) -> list[Arrow]:
         """To its successors, or from its predecessors."""
+        return [arrow for arrow in self._all_arrows(iri, forward) if self._holds(arrow, iri, forward)]
+
+    def _holds(self, arrow: Arrow, iri: str, forward: bool) -> bool:
+        """A late variant of an old family can follow a method that is newer than the family."""
+        older, newer = (self[end].year for end in arrow[:2])
+        if older and newer and (older < newer or (older > newer and not arrow.is_extension)):
+            return older < newer
+        opposite = (one for one in self._all_arrows(iri, not forward) if (one.newer, one.older) == arrow[:2])
+        return all(one.weight <= arrow.weight for one in opposite)
+
+    def _all_arrows(self, iri: str, forward: bool) -> list[Arrow]:
         if (iri, forward) not in self._arrows:
             near, far = ("subject", "object") if forward else ("object", "subject")
             rows = self._ask(_ARROWS, self._members(iri), near=near, far=far)
@@ -99,12 +114,11 @@ class Atlas:
                 if row["other"] in ends and (other := self._methods.get(row["other"])):
                     by_family[other.family or other.iri].append(row)
             self._learn(by_family)
-            joined = [
+            self._arrows[iri, forward] = [
                 _joined(*((iri, other) if forward else (other, iri)), some)
                 for other, some in sorted(by_family.items())
                 if other != iri and other in self._methods
             ]
-            self._arrows[iri, forward] = [one for one in joined if one.is_extension or not self._runs_backwards(one)]
         return self._arrows[iri, forward]
 
     def company(self, iri: str) -> dict[str, int]:
@@ -122,10 +136,6 @@ class Atlas:
         for row in rows:
             found[row["node"]].append({**row, **{name: papers[row["paper"]].get(name) for name in ("title", "year")}})
         return found
-
-    def _runs_backwards(self, arrow: Arrow) -> bool:
-        """A late variant of an old family can follow a method that is newer than the family."""
-        return (self[arrow.older].year or 0) > (self[arrow.newer].year or 9999)
 
     def _members(self, iri: str) -> list[str]:
         return [iri, *(row["variant"] for row in self._ask(_VARIANTS, [iri]))]

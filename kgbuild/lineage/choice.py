@@ -12,6 +12,7 @@ from kgbuild.lineage.likeness import repeats
 from kgbuild.names import spelling_key
 
 _SHARE_OF_PREDECESSORS = 1 / 7
+_LEAST_FULL = 1 / 3
 _FADING = 0.5  # of relevance, with each arrow
 _USUAL_RIVALRY = 0.15  # the share of the rarer one's papers that compare two true rivals
 _LEAST_STRENGTH = 0.06
@@ -48,6 +49,9 @@ def choose(atlas: Atlas, root: Method, limits: Limits) -> Choice:
     for side, most in ((before, few), (after, limits.nodes), (before, limits.nodes)):
         while len(chosen) < most and (method := side.take(chosen)):
             chosen[method.iri] = method
+    for side in (after, before):  # a small corpus has little that is telling
+        while len(chosen) < limits.nodes * _LEAST_FULL and (method := side.take_any(chosen)):
+            chosen[method.iri] = method
     arrows = _acyclic([*before.first_arrows, *after.first_arrows, *before.second_arrows(), *after.second_arrows()])
     return Choice(list(chosen.values()), _without_shortcuts(arrows), len((before.met | after.met) - chosen.keys()))
 
@@ -72,7 +76,7 @@ def _everything(atlas: Atlas, root: Method, limits: Limits) -> Choice | None:
                     reached[far] = None
                 if 0 < limits.nodes < len(reached):
                     return None
-    kept = _acyclic(dict.fromkeys(arrows))
+    kept = _acyclic(sorted(dict.fromkeys(arrows), key=lambda arrow: arrow.weight, reverse=True))
     return Choice([atlas[iri] for iri in reached], _without_shortcuts(kept) if limits.nodes else kept, 0)
 
 
@@ -113,6 +117,15 @@ class _Side:
             self._depths[method.iri] = 1 + min(self._depths[iri] for iri in nearest)
             self._open(method, _FADING * min(1.0, max(offers.values())) * self._affinity(method))
         return method
+
+    def take_any(self, chosen: dict[str, Method]) -> Method | None:
+        """The root's clearest neighbour, whatever else speaks against it."""
+        direct = _allowed(self._atlas, self._root.iri, self._forward, self._limits)
+        for iri, arrow in sorted(direct, key=lambda found: self._clarity(found[1]), reverse=True):
+            if iri not in chosen and not repeats(self._atlas[iri], chosen.values(), self._root):
+                self.first_arrows.append(arrow)
+                return self._atlas[iri]
+        return None
 
     def second_arrows(self) -> Iterator[Arrow]:
         """One more for each method, where it is a stated extension or several papers agree."""

@@ -36,14 +36,14 @@ def drawing(roadmap: "networkx.DiGraph[str]") -> pygraphviz.AGraph:
             doubt = [] if shown_year(node) == str(column[0]) else [f"({shown_year(node)})"]
             lines = textwrap.wrap(_UNPRINTABLE.sub(" ", node["label"]), 24)  # an empty line would crash Graphviz
             label = _as_text("\n".join([*lines, *doubt]) or "?")
-            tooltip = _as_text(f"{node['label']}, {shown_year(node)}; papers that mention it: {node['papers']:,}")
+            tooltip = _as_tooltip(f"{node['label']}, {shown_year(node)}; papers that mention it: {node['papers']:,}")
             style = {"fillcolor": _BLUE, "fontcolor": "white", "color": _BLUE} if iri == roadmap.graph["root"] else {}
             picture.add_node(names[iri], label=label, tooltip=tooltip, id=names[iri], **style)
         picture.add_subgraph(
             [f"axis{number}", *(names[iri] for iri in columns[column])], f"column{number}", rank="same"
         )
     for older, newer, edge in roadmap.edges(data=True):
-        tooltip = _as_text(f"{shown_basis(edge)}\n{shown_evidence(edge)}".strip())
+        tooltip = _as_tooltip(f"{shown_basis(edge)}\n{shown_evidence(edge)}".strip())
         ends = names[older], names[newer]
         picture.add_edge(*ends, tooltip=tooltip, id="-".join(ends), **_STYLES[edge["basis"]])
     return picture
@@ -89,3 +89,8 @@ def _as_text(text: str) -> str:
         .replace("<", "&lt;")
         .replace("\n", "\\n")
     )
+
+
+def _as_tooltip(text: str) -> str:
+    """Graphviz reads a tooltip's backslashes twice."""
+    return _as_text(text.replace("\\", "\\\\"))

@@ -8,7 +8,7 @@ from kgbuild.linking.long_forms import shortens
 from kgbuild.names import spelling_key
 
 _SIZED = re.compile(r"([A-Za-z]+)-?(\d{2,3})")
-_SETTING = re.compile(r"(.+?)(?:\+{3}|\*| ?\(.*\))")
+_SETTING = re.compile(r"(.+?)(?:\+{3}|\(\d+\)| \(.*\))")
 
 
 def repeats(method: Method, shown: Iterable[Method], root: Method) -> bool:
@@ -24,7 +24,7 @@ def _is_variant(method: Method, other: Method) -> bool:
     """As R101 is of ResNet."""
     sized = _SIZED.fullmatch(method.label)
     if sized and spelling_key(other.label).startswith(sized[1].casefold()):
-        return True
+        return len(sized[1]) > 2 or _of_an_age(method, other)
     return spelling_key(_plain(method)) == spelling_key(_plain(other))
 
 
@@ -32,4 +32,8 @@ def _is_respelling(method: Method, other: Method, root: Method) -> bool:
     """As "Boot-DQN" is of "Bootstrapped DQN", or "Gorila" of "Gorila DQN"."""
     short, long = sorted((_plain(method), _plain(other)), key=len)
     alike = shortens(short, long) or spelling_key(short + root.label) == spelling_key(long)
-    return alike and abs((method.year or 0) - (other.year or 0)) <= 1
+    return alike and _of_an_age(method, other)
+
+
+def _of_an_age(method: Method, other: Method) -> bool:
+    return abs((method.year or 0) - (other.year or 0)) <= 1

@@ -30,9 +30,13 @@ def origin(uses: Sequence[Use]) -> tuple[str, int] | None:
 def with_mended_years(uses: Sequence[Use]) -> list[Use]:
     """GROBID reads the page list after a reference ("NIPS, 2017. 5") as its year, 2005. Other papers mend it.
 
-    It also reads the start of an arXiv id as the year, 1906.
+    It also reads the start of an arXiv id as the year, 1906; but a year that older papers cite too is a true one.
     """
-    uses = [_cited_in(use, 2019) if 1900 < (use.name.cited_year or 0) <= 1912 else use for use in uses]
+    true_years = {(use.key, use.name.cited_year) for use in uses if _may_be_an_id(use) and (use.paper_year or 0) < 2019}
+    uses = [
+        _cited_in(use, 2019) if _may_be_an_id(use) and (use.key, use.name.cited_year) not in true_years else use
+        for use in uses
+    ]
     years: dict[tuple[str, str | None], Counter[int]] = defaultdict(Counter)
     for use in uses:
         if _coins(use) and use.paper_year:
@@ -46,6 +50,10 @@ def with_mended_years(uses: Sequence[Use]) -> list[Use]:
         is_a_page = 2000 < cited < min(year - _YEARS_TO_A_JOURNAL, 2016) and year <= (use.paper_year or year) + 1
         mended.append(_cited_in(use, year) if is_a_page else use)
     return mended
+
+
+def _may_be_an_id(use: Use) -> bool:
+    return 1900 < (use.name.cited_year or 0) <= 1912
 
 
 def _cited_in(use: Use, year: int) -> Use:

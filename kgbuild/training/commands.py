@@ -41,7 +41,7 @@ def train_default_models(
         raise UsageError("--keep takes tagger=, roles= or cantor=NAME_OR_DIR, of the default design")
     for stage in STAGES:
         check_replaceable(output, stage, None)
-    options = [f"--effort {effort:g}", *(f"--labels {shlex.quote(file.name)}" for file in labels)]
+    options = [f"--effort {effort:g}", *_as_options(labels)]
     options += [f"--keep {stage}=MODELS" for stage in chosen]
     recipe = Recipe(Corpus(data, labels), output, effort, Card(encoder, " ".join(options)))
     recipe.train(folders)
@@ -80,21 +80,37 @@ def train_published_classifier(data: Path, output: Path, name: str, context: boo
     train_classifier(Corpus(data), name, context, output, effort, card)
 
 
-def train_cantor_model(papers: Sequence[Path], output: Path, grobid: str | None, effort: float) -> None:
+def train_cantor_model(
+    papers: Sequence[Path], output: Path, labels: Sequence[Path], grobid: str | None, effort: float
+) -> None:
+    if labels and not _is_training_folder(papers):
+        raise UsageError("with --cantor, --labels only names papers of a training folder to leave out")
     check_replaceable(output, "cantor", None)
-    examples = examples_of(_unlabelled(papers, output, grobid), effort)
+    examples = examples_of(_unlabelled(papers, output, grobid, labels), effort)
     work = output / ".checkpoints" / f"cantor-{effort:g}"
     work.mkdir(parents=True, exist_ok=True)
-    card = Card("", f"--cantor --effort {effort:g}", excludes=_is_training_folder(papers))
+    card = Card(
+        "", " ".join([f"--cantor --effort {effort:g}", *_as_options(labels)]), excludes=_is_training_folder(papers)
+    )
     install(train_cantor(examples, effort, work, card), output)
+
+
+def _as_options(labels: Sequence[Path]) -> list[str]:
+    return [f"--labels {shlex.quote(file.name)}" for file in labels]
 
 
 def _is_training_folder(paths: Sequence[Path]) -> bool:
     return len(paths) == 1 and (paths[0] / "paper-labels").is_dir()
 
 
-def _unlabelled(paths: Sequence[Path], output: Path | None, grobid: str | None, share: float = 1.0) -> Iterator[Paper]:
-    return Corpus(paths[0]).unlabelled_papers(share) if _is_training_folder(paths) else _papers(paths, output, grobid)
+def _unlabelled(
+    paths: Sequence[Path], output: Path | None, grobid: str | None, labels: Sequence[Path] = (), share: float = 1.0
+) -> Iterator[Paper]:
+    return (
+        Corpus(paths[0], labels).unlabelled_papers(share)
+        if _is_training_folder(paths)
+        else _papers(paths, output, grobid)
+    )
 
 
 def _papers(paths: Sequence[Path], output: Path | None, grobid: str | None) -> Iterator[Paper]:
@@ -126,7 +142,7 @@ def evaluation(
     columns: tuple[str, ...] = COLUMNS
     if "comparisons" in tables:
         try:
-            rows += comparisons_table(examples_of(_unlabelled([data], None, None, effort), effort), effort, plot)
+            rows += comparisons_table(examples_of(_unlabelled([data], None, None, share=effort), effort), effort, plot)
             columns = (*COLUMNS[: None if tables - {"comparisons"} else -3], *CANTOR_COLUMNS)
         except TooFewExamples as error:
             if only or plot:
