@@ -144,3 +144,10 @@ def test_real_zotero_exports_agree(shared):
 
     assert len(table := headers("csv")) > 460
     assert table <= headers("bib") == headers("ris")
+
+
+def test_no_row_link_or_file_is_lost():
+    (row,) = read_entries("title,file\n# a comment\n# of moths,a.json; b.md; c.tex\n", "a.csv")[0]
+    assert (row.header.title, len(row.files)) == ("# of moths", 3)
+    links = "TY  - JOUR\nTI  - Moths\nUR  - https://example.org/a\nUR  - https://arxiv.org/abs/1905.00010\nER  - \n"
+    assert read_entries(links, "a.ris")[0][0].header.arxiv_id == "1905.00010"

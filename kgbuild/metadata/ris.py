@@ -32,12 +32,12 @@ def ris_rows(text: str) -> Iterator[Row]:
         (tags,) = rispy.loads(
             f"{lines}\nER  - \n",
             mapping={tag: tag for tag in _TAGS},
-            list_tags=[*_AUTHORS, *_FILES, "N1"],
+            list_tags=[*_AUTHORS, *_FILES, "N1", "UR"],
             delimiter_tags_mapping={},
             skip_unknown_tags=True,
         )[:1]
         cells = {fact: next(filter(None, map(tags.get, names)), "") for fact, names in _FACTS.items()}
-        cells["note"] = cells["note"] if isinstance(cells["note"], str) else "\n".join(cells["note"])
+        cells = {fact: cell if isinstance(cell, str) else "\n".join(cell) for fact, cell in cells.items()}
         if not re.search(r"\d{4}", cells["date"]):  # some give only the month and day
             del cells["date"]
         authors = [person(name) for tag in _AUTHORS for name in tags.get(tag, ())]

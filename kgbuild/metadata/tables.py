@@ -14,6 +14,7 @@ from kgbuild.metadata.values import people
 _DELIMITERS = "\t,;|"
 _LINES_ABOVE_HEADER = 30
 _IDENTIFYING = {"file", "title", "DOI", "arXiv id", "id", "url"}
+_BETWEEN_FILES = re.compile("|".join(rf"(?<=\.\w{{{length}}});" for length in range(2, 6)))
 _LONGEST_CELL = 2**26  # characters; Zotero puts whole notes in one
 
 
@@ -24,16 +25,15 @@ def table_rows(text: str, file: str) -> Iterator[Row]:
     (_, header), *records = _records(lines, above, delimiter, file)
     ranked = sorted((found[1], at, found[0]) for at, found in enumerate(map(meaning, header)) if found)
     for line, record in records:
-        if record == header or record[0].startswith("# ") or not any(map(str.strip, record)):
+        is_comment = record[0].startswith("# ") and not any(map(str.strip, record[1:]))
+        if record == header or is_comment or not any(map(str.strip, record)):
             continue
         if any(map(str.strip, record[len(header) :])):
             yield Row(f"line {line}", {}, fault=f"it has {len(record)} cells under {len(header)} headings")
             continue
         filled = [(fact, record[at]) for _, at, fact in ranked if at < len(record) and record[at].strip()]
         cells = dict(reversed(filled))
-        files = [
-            path for fact, cell in filled if fact == "file" for path in re.split(r"(?<=\.\w{3});|(?<=html);", cell)
-        ]
+        files = [path for fact, cell in filled if fact == "file" for path in _BETWEEN_FILES.split(cell)]
         yield Row(f"line {line}", cells, people(cells.get("authors", "")), files)
 
 
