@@ -1,0 +1,1 @@
+"""The graph as a web site and a SPARQL endpoint. Private."""
