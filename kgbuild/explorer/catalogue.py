@@ -72,6 +72,9 @@ class Catalogue:
                 self._by_address.setdefault((kind, key_of(former)), self.things[iri])
         ranked = sorted(self.things.values(), key=lambda one: (-len(one.using), -len(one.mentioning), one.iri))
         self.most_used = {kind: [one for one in ranked if one.kind == kind] for kind in KINDS}
+        for variant in ranked:
+            if variant.family:
+                variant.family.variants += (variant,)
         self.newest = newest_first(self.papers.values())
         self.papers_by_year = by_year(self.newest)
         self.arrows = int(str(store.query("SELECT (COUNT(*) AS ?n) WHERE { ?a :evolvesTo ?b }").rows[0]["n"]))
@@ -95,7 +98,6 @@ class Catalogue:
     def _link(self) -> None:
         for variant, family in self._links("skos:broader", self.things):
             variant.family = family
-            family.variants += (variant,)
         for paper, thing in self._links(":introduces", self.papers):
             thing.introducers += (paper,)
         for paper, thing in self._links(MENTIONS, self.papers):

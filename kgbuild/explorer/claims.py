@@ -7,12 +7,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from kgbuild.explorer.catalogue import Catalogue, Node, Paper, Thing
 from kgbuild.stores.lookup import values_clause
 from kgbuild.stores.store import Store
 
+_REMEMBERED = 512
 _ROLES = {"mentions": "mentioned", "introduces": "introduced"}  # every other link from a paper is a use
 _STRENGTH = ("mentioned", "used", "introduced")
 _STATEMENTS = """
@@ -66,6 +68,7 @@ class Link(NamedTuple):
 class Claims:
     def __init__(self, store: Store, catalogue: Catalogue) -> None:
         self._store, self._catalogue = store, catalogue
+        self._links = lru_cache(_REMEMBERED)(self._ask_for_links)  # a well-known method has thousands
 
     def of_paper(self, paper: Paper) -> list[Claim]:
         if self._catalogue.has_quotes:
@@ -116,9 +119,9 @@ class Claims:
     def _claims(self, rows: Sequence[Mapping[str, Any]]) -> list[Claim]:
         papers, things = self._catalogue.papers, self._catalogue.things
         found = [
-            (Claim(papers[row["node"]], things[row["other"]], role, row.get("confidence")), row.get("claim", ""))
+            (Claim(papers[row["node"]], things[row["other"]], _role(row), row.get("confidence")), row.get("claim", ""))
             for row in rows
-            if row["other"] in things and (role := _ROLES.get(_local(row["predicate"]), "used"))
+            if row["other"] in things
         ]
         found.sort(key=lambda pair: _rank(pair[0]))
         strongest = {(claim.paper, claim.thing): (claim, iri) for claim, iri in found}.values()
@@ -128,7 +131,7 @@ class Claims:
             claim.quotes, claim.is_corrected = quotes.get(iri, []), iri in corrected
         return [claim for claim, _ in strongest]
 
-    def _links(self, thing: Thing, predicate: str) -> list[Link]:
+    def _ask_for_links(self, thing: Thing, predicate: str) -> list[Link]:
         things, extends = self._catalogue.things, predicate == ":extends"
         return [
             Link(things[row["node"]], things[row["other"]], extends, row["confidence"], row["papers"], row["claim"])
@@ -139,6 +142,10 @@ class Claims:
     def _ask(self, query: str, nodes: Iterable[Node | str], **words: str) -> Sequence[Mapping[str, Any]]:
         iris = [node if isinstance(node, str) else node.iri for node in nodes]
         return self._store.query(query.format(nodes=values_clause("?node", iris), **words)).rows if iris else ()
+
+
+def _role(row: Mapping[str, Any]) -> str:
+    return _ROLES.get(_local(row["predicate"]), "used")
 
 
 def _rank(claim: Claim) -> tuple[int, float, str]:

@@ -49,6 +49,8 @@ class Roadmaps:
             roadmap = roadmap_of(self._atlas, method.iri, limits, evidence=False)
             drawn = drawing(roadmap)
             drawn.graph_attr.update(label="", bgcolor="transparent")  # the page has its own legend
+            for node in drawn.nodes():
+                node.attr["id"] = str(node)  # those of the axis have none
             svg = drawn.draw(None, "svg", "dot")
         things = self._things
         arrows = [(things[older], things[newer], shown_basis(edge)) for older, newer, edge in roadmap.edges(data=True)]
