@@ -204,3 +204,10 @@ def test_names_are_marked_in_any_spelling(names, text, expected):
 def test_marking_changes_no_text(label, text):
     marked = highlighted(text, Thing("x", "method", label))
     assert "".join(etree.fromstring(f"<p>{marked}</p>").itertext()) == text
+
+
+def test_aliases_show_other_names_before_other_spellings(tmp_path):
+    spelt = [name("OwlNet"), name("OwlNet"), name("Owl-Net"), name("OwlNet", long_form="owl watching network")]
+    with serving(write(tmp_path, [reading(f"Paper {at}", 2020, one) for at, one in enumerate(spelt)])) as owls:
+        (names,) = texts(owls.page("/method/owlnet"), "//*[@class='names']")
+    assert names == "Also written owl watching network 1 moreOwl-Net"

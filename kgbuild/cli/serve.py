@@ -30,4 +30,5 @@ def serve(
         if not is_local(host.strip("[]")):
             say("Anyone who can reach this machine can read the graph and its quotes.")
 
+    say(f"Reading {output}")
     api.serve(output, host=host, port=port, time_limit=time_limit, row_limit=row_limit, ready=announce)

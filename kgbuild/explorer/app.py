@@ -39,8 +39,8 @@ _log = logging.getLogger("kgbuild")
 
 
 def site(graph: LiveGraph, host: str) -> ASGIApp:
-    # Each kind of work has its own threads, so that slow roadmaps and queries never hold up a page.
-    for_pages, for_roadmaps, for_queries = (ThreadPoolExecutor(threads) for threads in (4, 16, 64))
+    # Each kind of work has its own threads: roadmaps and queries never hold up a page, nor pages a search.
+    for_search, for_pages, for_roadmaps, for_queries = map(ThreadPoolExecutor, (2, 3, 16, 64))
 
     def route(path: str, view: _View, threads: ThreadPoolExecutor = for_pages, *methods: str) -> Route:
         return Route(path, _endpoint(graph, view, threads), methods=["GET", *methods])
@@ -48,7 +48,7 @@ def site(graph: LiveGraph, host: str) -> ASGIApp:
     app = Starlette(
         routes=[
             route("/", pages.home),
-            route("/search", pages.search),
+            route("/search", pages.search, for_search),
             route("/papers", pages.all_papers),
             *(route(f"/{plural}", partial(pages.all_things, kind)) for kind, plural in KINDS.items()),
             *(route(f"/{kind}/{{key:path}}", partial(pages.one, kind)) for kind in ("paper", *KINDS)),
@@ -56,7 +56,7 @@ def site(graph: LiveGraph, host: str) -> ASGIApp:
             route("/roadmap/{key:path}", roadmap_pages.roadmap, for_roadmaps),
             route("/query", query_page, for_queries),
             route("/sparql", protocol.endpoint, for_queries, "POST"),
-            *(route(f"/static/{file.name}", partial(_file, file)) for file in _STATIC.iterdir()),
+            *(route(f"/static/{file.name}", partial(_file, file), for_search) for file in _STATIC.iterdir()),
             route("/{other:path}", _not_found),
         ]
     )

@@ -114,7 +114,7 @@ class Claims:
         """Its single values by the last part of the property's IRI, and the name of its `venue`."""
         facts = {_local(row["predicate"]): str(row["other"]) for row in self._ask(_PAPER_LINKS, [paper])}
         venues = [iri for name, iri in facts.items() if name.startswith("appearsIn")]
-        return facts | {"venue": row["name"] for row in self._ask(_NAMES, venues)}
+        return facts | {"venue": ", ".join(row["name"] for row in self._ask(_NAMES, venues))}
 
     def _claims(self, rows: Sequence[Mapping[str, Any]]) -> list[Claim]:
         papers, things = self._catalogue.papers, self._catalogue.things

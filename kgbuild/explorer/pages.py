@@ -8,11 +8,13 @@ from starlette.responses import RedirectResponse, Response
 from kgbuild.explorer.catalogue import Paper, Thing, by_year, newest_first
 from kgbuild.explorer.figures import bars, used_with
 from kgbuild.explorer.visit import Visit
+from kgbuild.names import name_key
 
 _SUGGESTED_THINGS, _SUGGESTED_PAPERS = 6, 4
 _FOUND = 40
 _IN_A_LIST = 50
 _PAPERS_QUOTED = 10
+_ALIASES_SHOWN = 5
 
 
 def home(visit: Visit) -> Response:
@@ -26,7 +28,8 @@ def search(visit: Visit) -> Response:
     alike = [] if things or papers else finder.spelt_like(text)
     if visit.text("part"):
         return visit.show("suggestions", hits=things[:_SUGGESTED_THINGS] + papers[:_SUGGESTED_PAPERS], alike=alike)
-    return visit.show("search", things=things[:_FOUND], papers=visit.page_of(papers, _FOUND), alike=alike)
+    page = visit.page_of(papers, _FOUND)
+    return visit.show("search", things=things[:_FOUND], has_more=len(things) > _FOUND, papers=page, alike=alike)
 
 
 def all_things(kind: str, visit: Visit) -> Response:
@@ -61,6 +64,7 @@ def _thing(visit: Visit, thing: Thing) -> Response:
         "thing",
         thing=thing,
         introducers=[(paper, claims.authors(paper)) for paper in newest_first(thing.introducers)],
+        aliases=_aliases(thing),
         bars=bars(by_year(thing.mentioning), by_year(thing.using)),
         shown=shown,
         counts={name: len(papers) for name, papers in listed.items()},
@@ -69,6 +73,15 @@ def _thing(visit: Visit, thing: Thing) -> Response:
         rivals=claims.rivals(thing) if thing.kind == "method" else [],
         company=used_with(thing),
     )
+
+
+def _aliases(thing: Thing) -> tuple[list[str], list[str]]:
+    """A few that are other names, each in its plainest spelling, and all the rest."""
+    distinct = {name_key(thing.label).removesuffix("s"): thing.label}
+    for alias in sorted(thing.aliases, key=lambda alias: (alias.count("-"), -alias.count(" "), len(alias))):
+        distinct.setdefault(name_key(alias).removesuffix("s"), alias)
+    first = sorted(list(distinct.values())[1:], key=len)[:_ALIASES_SHOWN] or list(thing.aliases[:1])
+    return first, [alias for alias in thing.aliases if alias not in first]
 
 
 def _paper(visit: Visit, paper: Paper) -> Response:

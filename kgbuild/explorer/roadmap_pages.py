@@ -15,6 +15,7 @@ from kgbuild.lineage.choice import Limits
 
 _MOST_METHODS = 100
 _PAPERS_QUOTED = 20
+_DIGITS_IN_PROSE = 0.08
 
 
 def roadmap(visit: Visit) -> Response:
@@ -48,14 +49,17 @@ def _method(visit: Visit, key: str) -> Thing:
 
 
 def _by_paper(link: Link, quotes: list[Quote]) -> list[tuple[Paper, list[Quote]]]:
-    """First the papers that introduce one of the two, then those that name both in one sentence, then the earliest."""
+    """First the papers with prose, then those that introduce one of the two or name both at once, then the earliest."""
     ends = link.first, link.second
     found = defaultdict(list)
     for quote in quotes:
         found[quote.paper].append(quote)
 
-    def rank(paper: Paper) -> tuple[bool, bool, int]:
+    def rank(paper: Paper) -> tuple[bool, bool, bool, int]:
+        is_figures = all(
+            sum(map(str.isdigit, quote.text)) > len(quote.text) * _DIGITS_IN_PROSE for quote in found[paper]
+        )
         names_both = any(all(any(places(quote.text, end)) for end in ends) for quote in found[paper])
-        return not any(paper in end.introducers for end in ends), not names_both, paper.year or 9999
+        return is_figures, not any(paper in end.introducers for end in ends), not names_both, paper.year or 9999
 
     return [(paper, found[paper]) for paper in sorted(found, key=rank)]

@@ -14,7 +14,7 @@ from kgbuild.names import name_key, spelling_key
 _CANDIDATES = 400  # of the best known, besides all exact matches
 _KNOWN_FOR_TYPOS = 3000
 _LONGEST_TEXT = 300
-_EXACT, _START = 5.0, 2.5  # beside the logarithm of the number of papers
+_EXACT, _START = 5.0, 1.5  # beside the logarithm of the number of papers
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 

@@ -3,6 +3,7 @@
 import faulthandler
 import io
 import pickle
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -76,7 +77,8 @@ def _reply(store: _TermStore, question: Question, rows: int) -> Answer | Failure
             return store.answer(question, rows)
         except SyntaxError as error:
             query_form(question.sparql)  # which has the better words for an update
-            return Failure(400, f"not a valid SPARQL query: {error.msg[:300]}")
+            cause = re.sub(r"^error at (\d+):(\d+)", r"line \1, column \2", error.msg)
+            return Failure(400, f"not a valid SPARQL query: {cause[:300]}")
     except UsageError as error:
         return Failure(400, str(error))
     except (OSError, RuntimeError, ValueError) as error:

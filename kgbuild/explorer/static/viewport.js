@@ -1,7 +1,7 @@
 // Pan and zoom for a roadmap, by mouse, touch and keyboard, with the years kept in sight.
 const AXIS = 30; // pixels
 const MARGIN = 12;
-const READABLE = 0.72; // pixels for a unit of the drawing
+const READABLE = 0.85; // pixels for a unit of the drawing
 const LARGEST_AT_FIRST = 1.35;
 const DRAG = 5; // pixels, below which it is a click
 
@@ -123,6 +123,10 @@ export function makeMovable(frame) {
     event.stopPropagation();
   });
 
+  const needed = Math.min(whole.height * READABLE + AXIS + 2 * MARGIN, innerHeight * 0.85);
+  if (needed > frame.clientHeight && matchMedia("(min-width: 901px)").matches) {
+    frame.parentElement.style.setProperty("--height", `${Math.ceil(needed)}px`);
+  }
   start();
   new ResizeObserver(() => frame.isConnected && (isUntouched ? start() : draw())).observe(frame);
   return (element) => {
