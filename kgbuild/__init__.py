@@ -12,6 +12,7 @@ from kgbuild.api.fetching import fetch
 from kgbuild.api.loading import load
 from kgbuild.api.querying import query, query_text
 from kgbuild.api.roadmaps import roadmap
+from kgbuild.api.serving import serve
 from kgbuild.api.training import evaluate, train, train_cantor, train_classifier, train_from_seeds
 from kgbuild.errors import KgbuildError, UsageError
 from kgbuild.resources import VERSION
@@ -41,6 +42,7 @@ __all__ = [
     "remove",
     "roadmap",
     "run",
+    "serve",
     "train",
     "train_cantor",
     "train_classifier",

@@ -17,6 +17,7 @@ from kgbuild.cli.recommend import recommend
 from kgbuild.cli.remove import remove
 from kgbuild.cli.roadmap import roadmap
 from kgbuild.cli.run import run
+from kgbuild.cli.serve import serve
 from kgbuild.cli.terminal import say
 from kgbuild.cli.train import train
 from kgbuild.cli.trends import trends
@@ -25,7 +26,7 @@ from kgbuild.resources import VERSION
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 _ON_PAPERS = (run, remove, fetch, annotate)
-_ON_A_GRAPH = (query, roadmap, trends, impact, recommend, load, export)
+_ON_A_GRAPH = (query, roadmap, trends, impact, recommend, serve, load, export)
 for command in (*_ON_PAPERS, *_ON_A_GRAPH, train, evaluate):
     app.command()(command)
 

@@ -86,7 +86,8 @@ class RemoteStore:
     def _cut_at(self, rows: int) -> KgbuildError:
         return KgbuildError(
             f"{shown(self._url)} cut the result at {rows:,} rows; add a LIMIT to the query, "
-            "raise ResultSetMaxRows in virtuoso.ini, or query the output folder"
+            "raise the server's limit (ResultSetMaxRows in virtuoso.ini, --row-limit of kgbuild serve), "
+            "or query the output folder"
         )
 
 
