@@ -8,7 +8,7 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO, Any
@@ -19,7 +19,11 @@ LARGEST_FILE = 200 * 2**20  # bytes, unpacked; archives and JSON Lines may be la
 
 _MOST_GROWTH = 100  # unpacked bytes for each packed one; text grows about tenfold
 _ALWAYS_ALLOWED = 2**30
-_DECOMPRESSORS = {rb"\x1f\x8b": gzip.open, rb"\xfd7zXZ": lzma.open, rb"BZh\d1AY": bz2.open}
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"\xfd7zXZ": lzma.open,
+    rb"BZh\d1AY": bz2.open,
+}
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, OSError, ValueError)
 
