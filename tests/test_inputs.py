@@ -18,6 +18,7 @@ from kgbuild.errors import PaperError
 from kgbuild.pipeline import packing
 from kgbuild.pipeline.documents import Documents
 from kgbuild.pipeline.inputs import find_inputs
+from kgbuild.pipeline.state import open_state
 
 PAPERS = {f"papers/{file.name}": file.read_bytes() for file in sorted(EXAMPLES.iterdir())}
 MAIN = rb"\documentclass{article}\title{Moths at Night}\begin{document}\maketitle\input{parts/intro}\end{document}"
@@ -177,3 +178,51 @@ def test_stray_files_are_skipped_and_a_stray_latex_file_hides_no_paper(tmp_path)
     write(tmp_path / "in", {"main.tex": MAIN, "parts/intro.tex": b"Text.", "papers/empty.xml": b""})
     result = kgbuild.run(tmp_path / "in", tmp_path / "out")
     assert (result.counts["papers"], statuses(result)["empty.xml"]) == (5, "failed")
+
+
+def test_a_zip_of_an_unknown_version_costs_only_itself(tmp_path):
+    content = bytearray(PACKED["zip"])
+    content[content.index(b"PK\x01\x02") + 6] = 99
+    assert "damaged" in str(documents(tmp_path / "new.zip", content)["new.zip"])
+
+
+def test_text_beside_latex_in_an_archive_is_not_dropped(tmp_path):
+    found = documents(tmp_path / "all.zip", zipped(LATEX | {"other.md": b"# Other", "style.sty": b"%"}))
+    assert found.keys() == {"all.zip", "figure.pdf", "other.md"}
+
+
+def test_an_arxiv_source_with_a_template_below_it_is_one_paper(tmp_path):
+    files = tarred({"main.tex": MAIN, "template/sample.tex": MAIN})
+    assert list(documents(tmp_path / "2101.00001.tar", files)) == ["2101.00001.tar"]
+    assert list(documents(tmp_path / "two.tar", files)) == ["two.tar", "template"]
+
+
+def test_hidden_files_and_slides_are_read_only_when_named(tmp_path):
+    folder = write(tmp_path, {".zotero-ft-cache": b"Text.", "talk.tex": MAIN.replace(b"article", b"beamer")})
+    assert [type(one.content) for one in Documents(find_inputs([folder], None))] == [PaperError] * 2
+    assert [type(one.content) for one in Documents(find_inputs(sorted(folder.iterdir()), None))] == [bytes, dict]
+
+
+def test_a_link_to_a_hidden_folder_is_followed(tmp_path):
+    write(tmp_path, {".store/a.xml": b""})
+    (tmp_path / "papers").symlink_to(tmp_path / ".store")
+    assert [one.name for one in find_inputs([tmp_path], None)] == ["a.xml"]
+
+
+def test_a_line_that_now_fails_keeps_no_paper(tmp_path):
+    one, two = (json.dumps({"paper_id": t, "title": t, "body_text": [{"text": f"{t} flies."}]}) for t in ("One", "Two"))
+    file = tmp_path / "all.jsonl"
+    file.write_text(f"{one}\n{two}\n")
+    assert kgbuild.run(file, tmp_path / "out").counts["papers"] == 2
+    file.write_text(f"{one}\n{two[:20]}\n")
+    assert kgbuild.run(file, tmp_path / "out").counts["papers"] == 1
+
+
+def test_an_upgrade_reads_unchanged_files_with_the_new_extractor(tmp_path):
+    file, output = tmp_path / "paper.md", tmp_path / "out"
+    file.write_text("# Moths at Night\n\nWe train it using Adam.\n")
+    fresh = dump(kgbuild.run(file, output).output)
+    with open_state(output) as state:
+        (record,) = state.records()
+        state.store(record._replace(analysis="old"), state.tei(record.digest).replace(b"Moths", b"Misread"), b"")
+    assert dump(kgbuild.run([], output).output) == fresh

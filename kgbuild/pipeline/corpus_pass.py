@@ -67,7 +67,13 @@ class CorpusPass:
             papers=report.paper_reports(taken, readings, chosen),
             counts=report.counts(knowledge),
             most_used_method=report.most_used_method(knowledge),
-            warnings=(*self._warnings, *knowledge.warnings, *self._metadata.warnings, *unmatched),
+            warnings=(
+                *self._warnings,
+                *knowledge.warnings,
+                *self._metadata.warnings,
+                *unmatched,
+                *report.shared_dois(knowledge),
+            ),
         )
         writers = {} if report_only else self._turtle_writers(knowledge)
         writers[REPORT_FILE] = lambda file: file.write(report.report_json(result, self.models.versions))

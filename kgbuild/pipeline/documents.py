@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -17,12 +18,21 @@ from kgbuild.extractors.latex.reader import SOURCE_ENDINGS, is_main_file
 from kgbuild.paper import Header
 from kgbuild.pipeline import packing
 from kgbuild.pipeline.inputs import WITHIN, Input, printable
-from kgbuild.pipeline.latex_sources import LatexFiles, check_total, is_main, is_source, parts_in, root_of
+from kgbuild.pipeline.latex_sources import (
+    LatexFiles,
+    check_total,
+    is_main,
+    is_other_document,
+    is_source,
+    parts_in,
+    root_of,
+)
 from kgbuild.pipeline.packing import Allowance, TooLarge
 
 DEEPEST_NESTING = 3  # archives within one another
 
 _FIGURE_ENDINGS = (".pdf", ".eps", ".png", ".jpg", ".jpeg")
+_TEXT_ENDINGS = (".md", ".markdown", ".txt", ".json")
 
 Content = bytes | LatexFiles
 
@@ -59,6 +69,8 @@ class Documents:
             yield from self._on_disk(file)
         except PaperError as error:
             yield Document(file, error)
+        except Exception as error:  # the archive libraries do not list all that they raise
+            yield Document(file, PaperError(f"internal error ({type(error).__name__}: {error})"))
 
     def _on_disk(self, one: Input) -> Iterator[Document]:
         path = one.path
@@ -68,8 +80,13 @@ class Documents:
                 raise PaperError("the folder holds no files" if listed else "the folder cannot be listed")
             if path.exists() and not path.is_file():
                 raise PaperError("not a regular file")
+            if one.name.startswith(".") and not one.named:  # such as Zotero's copy of a PDF's text
+                raise PaperError("a hidden file")
             if one.key in self._mains:
-                source = {**self._parts_in(path.parent), path.name: path.read_bytes()}
+                main = path.read_bytes()
+                if not one.named and is_other_document(main):
+                    raise PaperError("slides, a letter or a CV; name it on the command line to have it read")
+                source = {**self._parts_in(path.parent), path.name: main}
                 yield Document(_as_source(one, path.parent.name), source)
             elif one.in_source and is_source(one.name):
                 raise PaperError("a part of a LaTeX source")
@@ -94,6 +111,8 @@ class Documents:
 
     def _in_archive(self, one: Input, file: IO[bytes], allowance: Allowance, depth: int) -> Iterator[Document]:
         paths, roots = _survey(file, replace(allowance))
+        if len(roots) > 1 and _has_arxiv_id(one.name):  # one paper, with a supplement or a template below it
+            roots = {posixpath.commonpath(list(roots))}
         awaited = Counter(root_of(path, roots) for path in paths if is_source(path))
         sources: dict[str, LatexFiles] = defaultdict(dict)
         self._expect(len(roots) + sum(_is_apart(path, roots) for path in paths) - 1)
@@ -104,7 +123,7 @@ class Documents:
                 check_total(sources[root])
                 awaited[root] -= 1
                 if not awaited[root]:
-                    holder = one if len(roots) == 1 else one.holding(root or ".")
+                    holder = one if len(roots) == 1 else one.holding(root or one.name)
                     yield Document(_as_source(holder, root.rpartition("/")[2]), sources.pop(root))
             elif _is_apart(path, roots):
                 yield from self._member(
@@ -151,11 +170,15 @@ def _may_belong(name: str) -> bool:
 
 def _is_apart(path: str, roots: set[str]) -> bool:
     """Whether a file may be a paper of its own. Beside LaTeX, only one that is named like a paper."""
-    return root_of(path, roots) is None or Input(b"", path, path.rpartition("/")[2]).claims_to_be_a_paper
+    fitting = path.lower().endswith(_TEXT_ENDINGS) or Input(b"", path, path.rpartition("/")[2]).claims_to_be_a_paper
+    return fitting or root_of(path, roots) is None
+
+
+def _has_arxiv_id(name: str) -> bool:
+    return bool(with_arxiv_id(Header(""), name).arxiv_id)
 
 
 def _as_source(one: Input, folder: str) -> Input:
     """An unpacked source has its arXiv id in its folder's name."""
-    has_id = [bool(with_arxiv_id(Header(""), name).arxiv_id) for name in (folder, one.name)]
-    name = f"{printable(folder)}/{one.name}" if has_id == [True, False] else one.name
+    name = f"{printable(folder)}/{one.name}" if _has_arxiv_id(folder) and not _has_arxiv_id(one.name) else one.name
     return replace(one, name=name, named=True, in_source=False)

@@ -74,7 +74,8 @@ def files_in(folder: Path, output: Path | None) -> Iterator[Path]:
             real = Path(parent, name).resolve()
             if name.startswith(".") or name == "__MACOSX" or real == output or real in visited:
                 folders.remove(name)
-            visited.add(real)
+            else:
+                visited.add(real)
         folders.sort()
         own = OUTPUT_FILES if Path(parent).resolve() == output else ()
         yield from (Path(parent, name) for name in sorted(files) if name not in own)

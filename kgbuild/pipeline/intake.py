@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import NamedTuple, Self
 
 from kgbuild.errors import PaperError
@@ -36,6 +37,7 @@ class _Task(NamedTuple):
 class Taken:
     inputs: dict[bytes, Input] = field(default_factory=dict)  # all that was met, in order
     failures: dict[bytes, str] = field(default_factory=dict)  # also of papers from earlier runs
+    some_left: bool = False  # a stored paper is no longer in its archive or JSON Lines file
 
 
 class Intake:
@@ -141,16 +143,28 @@ class Intake:
         self._expect(len(stale))
         for record in stale:
             one = Input(record.path, shown_key(record.path), record.name, named=True)
-            yield _Task(record._replace(analysis=self._version), Job(one, self._state.tei(record.digest) or b""))
+            yield _Task(record._replace(analysis=self._version), Job(one, self._to_read_again(record, one)))
+
+    def _to_read_again(self, record: Record, one: Input) -> Content:
+        """The stored TEI; but where an extractor of ours made that, the unchanged file, as a fresh run would."""
+        stored = self._state.tei(record.digest) or b""
+        if is_converted(stored) and WITHIN not in record.path and not self._grobid:
+            for _, content in islice(Documents([one]), 1):
+                if not isinstance(content, PaperError) and digest_of(content) == record.digest:
+                    return content
+        return stored
 
     def _forget_what_left(self, files: set[bytes]) -> None:
         """What a file held before and holds no longer. A damaged one keeps it all."""
         for record in self._state.records():
             parts = record.path.split(WITHIN)
             holders = (WITHIN.join(parts[:length]) for length in range(1, len(parts)))
-            left = parts[0] in files and record.path not in self._taken.inputs
+            # A line's number says nothing about its paper, so a line that now fails keeps nothing.
+            is_bad_line = parts[-1].isdigit() and record.path in self._taken.failures
+            left = parts[0] in files and (is_bad_line or record.path not in self._taken.inputs)
             if left and not any(holder in self._taken.failures for holder in holders):
                 self._state.forget(record.path)
+                self._taken.some_left = True
 
     def _carry_out(self, tasks: Iterator[_Task]) -> None:
         """Workers only compute; the state is written from this thread, paper by paper."""

@@ -1,6 +1,7 @@
 """Which files of a folder or an archive make up a paper's LaTeX source."""
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
@@ -14,6 +15,10 @@ LatexFiles = dict[str, bytes]  # by relative path
 _DEEPEST = 4  # folders below the main file
 _MOST_FOLDERS = 500
 _LARGEST_PART = 20 * 2**20
+_OTHER_CLASS = re.compile(
+    rb"^[ \t]*\\documentclass\s*(?:\[[^]]*\]\s*)?\{\s*(?:beamer|letter|scrlttr2|exam|resume|[\w-]*(?:cv|poster))\s*\}",
+    re.MULTILINE,
+)
 
 
 def is_source(name: str) -> bool:
@@ -36,6 +41,10 @@ def check_total(files: LatexFiles) -> None:
 
 def is_main(path: Path) -> bool:
     return is_source(path.name) and is_main_file(_content(path))
+
+
+def is_other_document(main: bytes) -> bool:
+    return bool(_OTHER_CLASS.search(main))
 
 
 def parts_in(folder: Path) -> LatexFiles:

@@ -21,7 +21,8 @@ _MOST_GROWTH = 100  # unpacked bytes for each packed one; text grows about tenfo
 _ALWAYS_ALLOWED = 2**30
 _DECOMPRESSORS: dict[bytes, Any] = {rb"\x1f\x8b": gzip.open, rb"\xfd7zXZ": lzma.open, rb"BZh\d1AY": bz2.open}
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
-_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, OSError, ValueError)
+_FORMAT_ERRORS = (zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
+_DAMAGE = (*_FORMAT_ERRORS, EOFError, OSError, ValueError, NotImplementedError)
 
 
 class TooLarge(PaperError):
@@ -141,7 +142,7 @@ def _unzipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes | Pape
     try:
         with naming_damage(), archive.open(member) as content:
             return whole(content, member.file_size)
-    except (PaperError, NotImplementedError) as error:
+    except PaperError as error:
         return PaperError(str(error))
     except RuntimeError:
         return PaperError("it is encrypted; unpack the archive with its password")

@@ -1,7 +1,7 @@
 """What became of each input, and what the graph holds."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from kgbuild.findings import Findings, Kind, Role
@@ -41,6 +41,17 @@ def _warnings(findings: Findings) -> tuple[str, ...]:
     if any(name.kind in (Kind.METHOD, Kind.DATASET, Kind.OTHER) for name in findings.names):
         return findings.warnings
     return (*findings.warnings, "the text was read, but no method or dataset was found in it")
+
+
+def shared_dois(knowledge: Knowledge) -> list[str]:
+    files = defaultdict(list)
+    for paper in knowledge.papers:
+        files[paper.findings.header.doi].append(paper.file_name)
+    return [
+        f"different papers have the DOI {doi}, which --metadata can correct: {', '.join(names[:5])}"
+        for doi, names in files.items()
+        if doi and len(names) > 1
+    ]
 
 
 def counts(knowledge: Knowledge) -> dict[str, int]:

@@ -69,4 +69,4 @@ def run_pipeline(
             raise KgbuildError(f"no paper of {output} could be analysed, so its files stay as they were: {cause}")
         none_was_read = bool(paths) and not taken.inputs.keys() - taken.failures.keys()
         with without_garbage_collection():
-            return corpus.write(corpus.readings(records), taken, report_only=none_was_read)
+            return corpus.write(corpus.readings(records), taken, report_only=none_was_read and not taken.some_left)
