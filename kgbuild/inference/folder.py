@@ -68,6 +68,7 @@ class ModelFolder:
         """Single-threaded, so that results do not depend on the number of cores; papers run side by side."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # each session would keep the memory of its largest input for good
         file = self.path / f"{name}.onnx"
         if self._provider not in onnxruntime.get_available_providers():
             raise KgbuildError("--device cuda needs the package onnxruntime-gpu in place of onnxruntime")
