@@ -43,3 +43,16 @@ def test_the_example_commands_work(cli, tmp_path):
     for command in commands:
         done = cli(*shlex.split(command))
         assert (done.returncode, bool(done.stdout)) == (0, True), command
+
+
+def anchors(file):
+    headings = re.findall(r"^#+ (.*)$", file.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_somewhere():
+    for file in [ROOT / "README.md", *ROOT.glob("[a-z]*/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", file.read_text(encoding="utf-8")):
+            target = file.parent / path if path else file
+            assert target.exists(), (file.name, path)
+            assert not anchor or anchor in anchors(target), (file.name, anchor)

@@ -191,3 +191,13 @@ def test_an_unfit_model_stops_the_run(tmp_path, edit, cause):
     folder = edited_model(tmp_path, "tagger", lambda model: model.update(edit))
     with pytest.raises(kgbuild.KgbuildError, match=cause):
         kgbuild.run(EXAMPLES, tmp_path / "out", model=f"tagger={folder}")
+
+
+def test_different_papers_with_one_doi_are_named(tmp_path):
+    for title in ("Moths at Night", "Beetles by Day"):
+        doi = '<idno type="DOI">10.1000/x</idno>'
+        (tmp_path / f"{title}.xml").write_bytes(tei(f"<div><p>{title}.</p></div>", title, doi))
+    result = kgbuild.run(tmp_path, tmp_path / "out")
+    (warning,) = result.warnings
+    assert result.counts["papers"] == 2
+    assert all(part in warning for part in ("10.1000/x", "Moths at Night.xml", "Beetles by Day.xml"))
