@@ -374,3 +374,21 @@ def test_no_arrow_leads_from_a_method_to_a_baseline_of_its_own_paper():
 def test_a_true_year_that_looks_like_an_arxiv_id_stays():
     readings = [reading(str(year), year, name("PCA", cited=1901)) for year in (2014, 2020, 2021)]
     assert year_of(Knowledge.of(readings), "PCA") == (1901, "cited")
+
+
+def test_a_paper_with_page_lists_gives_no_year_that_may_be_a_page():
+    sound = reading("sound", 2018, name("PSN", cited=2017, author="qi"), name("Old", cited=2006, author="roy"))
+    names = name("PSN", cited=2005, author="qi"), name("Old", cited=2006, author="roy"), name("New", cited=2006)
+    years = {one.label: one.dating for one in Knowledge.of([sound, reading("paged", 2019, *names)]).entities}
+    assert years == {"PSN": (2017, "cited"), "Old": (2006, "cited"), "New": (2019, "first-seen")}
+
+
+def test_one_papers_slip_makes_neither_a_label_nor_another_methods_alias():
+    assert method_labels(corpus_of(*[name("k-means")] * 30, name("k-mean"))) == ["k-means"]
+    usual, slip = (name(short, long_form="stochastic gradient descent") for short in ("SGD", "SGC"))
+    other = name("SGC", long_form="simple graph convolution")
+    entities = corpus_of(*[usual] * 30, slip, other, other).entities
+    assert {one.label: one.aliases for one in entities} == {
+        "SGD": ("stochastic gradient descent",),
+        "SGC": ("simple graph convolution",),
+    }

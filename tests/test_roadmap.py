@@ -8,6 +8,8 @@ from builders import EXAMPLES, name, reading, written
 
 import kgbuild
 from kgbuild.findings import Role
+from kgbuild.lineage.atlas import Method
+from kgbuild.lineage.likeness import repeats
 from kgbuild.roadmap.knowledge import Knowledge
 
 ODD = '<b>A&amp;B</b> "x" \\N [red]'
@@ -144,3 +146,36 @@ def test_a_crowd_of_little_known_rivals_still_gives_a_picture(tmp_path):
     assert len(kgbuild.roadmap(written(Knowledge.of(papers), tmp_path), "Root")) == 10
     with pytest.raises(kgbuild.UsageError, match="report"):
         kgbuild.roadmap(tmp_path, "Root", output=tmp_path / "report.json")
+
+
+@pytest.mark.parametrize(
+    ("shown", "other", "is_repeated"),
+    [
+        ("MobileNet", "MobileNetV1", True),
+        ("MobileNet", "MobileNetV2", False),
+        ("SPPnet", "spatial pyramid pooling", True),
+        ("SENet", "SE", True),
+        ("DeiT-B", "DeiT-S", True),
+        ("ResNet-D", "ResNet50-D", True),
+        ("ResNet", "ResNet-D", False),
+        ("Gorila", "General Reinforcement Learning Architecture", True),
+        ("prioritized experience replay", "Prioritized", True),
+        ("Fast R-CNN", "Faster R-CNN", False),
+    ],
+)
+def test_a_picture_shows_one_spelling(shown, other, is_repeated):
+    root, shown, other = (Method(label, label, 2017, "cited", 5, None) for label in ("Root", shown, other))
+    assert repeats(other, [shown], root) is is_repeated
+
+
+def test_the_rivals_of_a_rare_size_do_not_lead_the_picture(tmp_path):
+    def tables(size, rival):
+        names = name(size, cited=2010), name(rival, cited=2012)
+        return [reading(f"{rival} {n}", 2020, *names, name("Root", cited=2010), compared=[(0, 1)]) for n in range(3)]
+
+    papers = [reading(f"user {n}", 2020, name("Root", cited=2010), name("Root-50")) for n in range(90)]
+    papers += [*tables("Root-38", "Astray"), *tables("Root-50", "Heir")]
+    assert list(labelled(kgbuild.roadmap(written(Knowledge.of(papers), tmp_path), "Root", max_nodes=2))) == [
+        "Root",
+        "Heir",
+    ]

@@ -14,6 +14,7 @@ from kgbuild.stores.lookup import as_matched, nodes_named, values_clause
 from kgbuild.stores.store import Store
 
 _AT_ONCE = 400  # nodes in one query
+_TYPICAL = 0.04  # the least share of its family's papers
 
 # Without OPTIONAL, for which Oxigraph goes through the whole graph.
 _FACTS = """
@@ -29,7 +30,7 @@ _ALL_PAPERS = "SELECT (COUNT(*) AS ?papers) WHERE { ?paper a magc:Paper }"
 _PAPERS = "SELECT ?node (COUNT(*) AS ?papers) WHERE {{ {nodes} ?paper :mentions ?node }} GROUP BY ?node"
 _VARIANTS = "SELECT ?variant WHERE {{ {nodes} ?variant skos:broader ?node }}"
 _ARROWS = """
-SELECT ?claim ?predicate ?other ?confidence ?papers ?basis WHERE {{
+SELECT ?node ?claim ?predicate ?other ?confidence ?papers ?basis WHERE {{
   {nodes} ?claim rdf:{near} ?node ; rdf:predicate ?predicate ; rdf:{far} ?other ;
   :confidence ?confidence ; :paperCount ?papers ; :basis ?basis .
   FILTER (?predicate IN (:evolvesTo, :comparedWith))
@@ -106,20 +107,39 @@ class Atlas:
     def _all_arrows(self, iri: str, forward: bool) -> list[Arrow]:
         if (iri, forward) not in self._arrows:
             near, far = ("subject", "object") if forward else ("object", "subject")
-            rows = self._ask(_ARROWS, self._members(iri), near=near, far=far)
+            members = self._members(iri)
+            rows = self._ask(_ARROWS, members, near=near, far=far)
             ends = {row["other"] for row in rows if _is_arrow(row)}
-            self._learn(ends)
+            self._learn([*ends, *members])
             by_family = defaultdict(list)
             for row in rows:
                 if row["other"] in ends and (other := self._methods.get(row["other"])):
                     by_family[other.family or other.iri].append(row)
             self._learn(by_family)
             self._arrows[iri, forward] = [
-                _joined(*((iri, other) if forward else (other, iri)), some)
+                self._joined(*((iri, other) if forward else (other, iri)), some)
                 for other, some in sorted(by_family.items())
                 if other != iri and other in self._methods
             ]
         return self._arrows[iri, forward]
+
+    def _joined(self, older: str, newer: str, rows: list[Mapping[str, Any]]) -> Arrow:
+        """One paper often compares several variants, so their counts are not added up."""
+        kept = [row for row in rows if row["basis"] == "extension"] or list(filter(_is_arrow, rows))
+        comparing = [
+            row["papers"] if self._is_typical(row["node"]) and self._is_typical(row["other"]) else 1
+            for row in rows
+            if row["basis"] == "comparison"
+        ]
+        confidence, papers = (max(row[column] for row in kept) for column in ("confidence", "papers"))
+        claims = tuple(sorted(row["claim"] for row in kept))
+        is_extension = kept[0]["basis"] == "extension"
+        return Arrow(older, newer, float(confidence), papers, is_extension, max(comparing, default=0), claims)
+
+    def _is_typical(self, iri: str) -> bool:
+        """A rare size of a well-known method is often a system for another problem, whose rivals are its own."""
+        method = self[iri]
+        return not method.family or method.papers >= _TYPICAL * self[method.family].papers
 
     def company(self, iri: str) -> dict[str, int]:
         """For each node, the number of papers that mention it as well as this method."""
@@ -163,12 +183,3 @@ class Atlas:
 
 def _is_arrow(row: Mapping[str, Any]) -> bool:
     return bool(row["predicate"] == term(":evolvesTo").value)
-
-
-def _joined(older: str, newer: str, rows: list[Mapping[str, Any]]) -> Arrow:
-    """One paper often compares several variants, so their counts are not added up."""
-    kept = [row for row in rows if row["basis"] == "extension"] or list(filter(_is_arrow, rows))
-    comparing = max((row["papers"] for row in rows if row["basis"] == "comparison"), default=0)
-    confidence, papers = (max(row[column] for row in kept) for column in ("confidence", "papers"))
-    claims = tuple(sorted(row["claim"] for row in kept))
-    return Arrow(older, newer, float(confidence), papers, kept[0]["basis"] == "extension", comparing, claims)

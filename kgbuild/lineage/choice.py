@@ -17,7 +17,8 @@ _FADING = 0.5  # of relevance, with each arrow
 _USUAL_RIVALRY = 0.15  # the share of the rarer one's papers that compare two true rivals
 _LEAST_STRENGTH = 0.06
 _LEAST_AFFINITY = 0.1
-_LEAST_BELONGING = 0.1
+_LEAST_BELONGING = 0.2
+_SURE = 0.65  # of an extension that only one paper states
 _MOST_WEIGHED = 120
 
 
@@ -61,6 +62,15 @@ def _allowed(atlas: Atlas, iri: str, forward: bool, limits: Limits) -> Iterator[
     for arrow in atlas.arrows(iri, forward):
         if arrow.confidence >= limits.confidence and arrow.papers >= limits.papers:
             yield arrow.newer if forward else arrow.older, arrow
+
+
+def _is_sure(arrow: Arrow) -> bool:
+    """An extension that can be taken at its word."""
+    return arrow.is_extension and (arrow.confidence >= _SURE or arrow.papers > 2)
+
+
+def _is_borne_out(arrow: Arrow) -> bool:
+    return _is_sure(arrow) if arrow.is_extension else arrow.comparing > 2
 
 
 def _everything(atlas: Atlas, root: Method, limits: Limits) -> Choice | None:
@@ -128,10 +138,10 @@ class _Side:
         return None
 
     def second_arrows(self) -> Iterator[Arrow]:
-        """One more for each method, where it is a stated extension or several papers agree."""
+        """One more for each method, where it is a sure extension or several papers agree."""
         for iri in self._depths:
             others = [one for one in self._offers.get(iri, ()) if one not in self.first_arrows]
-            yield from sorted((one for one in others if one.is_extension or one.papers > 2), key=self._clarity)[-1:]
+            yield from sorted((one for one in others if _is_borne_out(one)), key=self._clarity)[-1:]
 
     def _open(self, method: Method, relevance: float) -> None:
         for iri, arrow in _allowed(self._atlas, method.iri, self._forward, self._limits):
@@ -139,9 +149,18 @@ class _Side:
                 self.met.add(iri)
                 far = self._atlas[iri]
                 # A rival that only one paper knows is often one of that paper's own variations.
-                on_topic = arrow.is_extension or (far.papers > 1 and self._affinity(far) >= _LEAST_AFFINITY)
-                if on_topic and (strength := self._strength(arrow)) >= _LEAST_STRENGTH:
+                on_topic = self._is_enough(arrow) or (far.papers > 1 and self._affinity(far) >= _LEAST_AFFINITY)
+                if on_topic and not self._runs_back(arrow) and (strength := self._strength(arrow)) >= _LEAST_STRENGTH:
                     self._offers[iri][arrow] = relevance * strength
+
+    def _is_enough(self, arrow: Arrow) -> bool:
+        """To bring a method in by itself. A method has few bases, but countless doubtful heirs."""
+        return _is_sure(arrow) if self._forward else arrow.is_extension
+
+    def _runs_back(self, arrow: Arrow) -> bool:
+        """One paper's word against the years. The graph keeps it, but a picture has better to show."""
+        older, newer = (self._atlas[end] for end in arrow[:2])
+        return arrow.papers == 1 and newer.papers > 1 and (newer.year or 9999) < (older.year or 0)
 
     def _strength(self, arrow: Arrow) -> float:
         """A stated extension tells more than a comparison, and either tells more when several papers agree."""
@@ -153,7 +172,8 @@ class _Side:
         return arrow.confidence**2 * as_rivals
 
     def _clarity(self, arrow: Arrow) -> tuple[bool, float]:
-        return arrow.is_extension, self._strength(arrow)
+        older, newer = (spelling_key(self._atlas[end].label) for end in arrow[:2])
+        return _is_sure(arrow), self._strength(arrow) * (2 if arrow.is_extension and older in newer else 1)
 
     def _worth(self, iri: str) -> float:
         """Further offers count little, or one crowded leaderboard would fill the picture."""
@@ -174,11 +194,11 @@ class _Side:
         return max(0.01, (share - chance) / (1 - chance))
 
     def _belonging(self, iri: str, chosen: dict[str, Method]) -> float:
-        """For a mere rival: how much of what it is set against is already in the picture; 0 to 1."""
-        if any(arrow.is_extension for arrow in self._offers[iri]):
+        """For a mere rival or a doubtful heir: how much of what it is set against is already in the picture; 0 to 1."""
+        if any(map(self._is_enough, self._offers[iri])):
             return 1.0
         arrows = [
-            (max(arrow.papers, arrow.comparing) ** 2, far)
+            (max(arrow.papers * arrow.is_extension, arrow.comparing) ** 2, far)
             for far, arrow in _allowed(self._atlas, iri, not self._forward, self._limits)
         ]
         return sum(weight for weight, far in arrows if far in chosen) / max(1, sum(weight for weight, _ in arrows))

@@ -8,7 +8,9 @@ from kgbuild.linking.long_forms import shortens
 from kgbuild.names import spelling_key
 
 _SIZED = re.compile(r"([A-Za-z]+)-?(\d{2,3})")
-_SETTING = re.compile(r"(.+?)(?:\+{3}|\(\d+\)| \(.*\))")
+_SETTING = re.compile(r"(.+?)(?:\+{3}|\(\d+\)| \(.*\)|[ -]?[vV]1|-(?:Ti?|[SBMLH]|X+[SL]))")
+_INNER_SIZE = re.compile(r"(?<=[A-Za-z]{3})-?\d{2,3}(?=-[A-Za-z])")
+_NET = re.compile(r"(?<=[A-Z]{2})[ -]?[nN]et$")
 
 
 def repeats(method: Method, shown: Iterable[Method], root: Method) -> bool:
@@ -16,8 +18,9 @@ def repeats(method: Method, shown: Iterable[Method], root: Method) -> bool:
 
 
 def _plain(method: Method) -> str:
-    """Without a setting in brackets, or the long form that tells namesakes apart."""
-    return found[1] if (found := _SETTING.fullmatch(method.label)) else method.label
+    """Without "v1", a size, a setting in brackets, or the long form that tells namesakes apart."""
+    label = _INNER_SIZE.sub("", method.label)
+    return found[1] if (found := _SETTING.fullmatch(label)) else label
 
 
 def _is_variant(method: Method, other: Method) -> bool:
@@ -29,10 +32,16 @@ def _is_variant(method: Method, other: Method) -> bool:
 
 
 def _is_respelling(method: Method, other: Method, root: Method) -> bool:
-    """As "Boot-DQN" is of "Bootstrapped DQN", or "Gorila" of "Gorila DQN"."""
-    short, long = sorted((_plain(method), _plain(other)), key=len)
-    alike = shortens(short, long) or spelling_key(short + root.label) == spelling_key(long)
-    return alike and _of_an_age(method, other)
+    """As "Boot-DQN" is of "Bootstrapped DQN", "Gorila" of "Gorila DQN", or "SPPnet" of "spatial pyramid pooling"."""
+    short, long = sorted((_NET.sub("", _plain(one)) for one in (method, other)), key=len)
+    alike = spelling_key(long) in (spelling_key(short), spelling_key(short + root.label))
+    alike |= short.istitle() and long.startswith(f"{short.lower()} ")  # a table's heading for it, cut short
+    return (alike or shortens(short, long) or _holds_initials(short, long)) and _of_an_age(method, other)
+
+
+def _holds_initials(short: str, long: str) -> bool:
+    initials = [re.escape(word[0]) for word in long.split()]
+    return len(initials) >= 4 and bool(re.fullmatch(".?".join(initials) + ".?", short, re.IGNORECASE))
 
 
 def _of_an_age(method: Method, other: Method) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from kgbuild.findings import Kind
@@ -15,6 +15,7 @@ from kgbuild.names import name_key, spelling_key
 
 _LINE_END_HYPHEN = re.compile(r"(?<=[a-z])- (?!(?:and|or) )(?=[a-z])")
 _PLAIN_PLURAL = re.compile(r"[A-Z]{2}s$|Nets$|[nN]etworks$")
+_RARE = 20  # a spelling is a slip if at most one in this many papers has it
 _DATED = (Kind.METHOD, Kind.DATASET)
 _NOBODY: frozenset[int] = frozenset()  # shared, since each empty set takes 200 bytes
 
@@ -88,7 +89,20 @@ def link(papers: Sequence[PaperNode]) -> list[Entity]:
         entities.append(
             Entity(kind, identifier, label, tuple(aliases), tuple(merged), year, introduced_by, tuple(group))
         )
-    return sorted(entities, key=lambda entity: (entity.kind, entity.id))
+    return sorted(_without_stray_aliases(entities), key=lambda entity: (entity.kind, entity.id))
+
+
+def _without_stray_aliases(entities: Sequence[Entity]) -> Iterator[Entity]:
+    """One paper's "SGC" for SGD must not make a question about the real SGC find every user of SGD."""
+    owned: Counter[str] = Counter()
+    for entity in entities:
+        owned[name_key(entity.label)] += len(entity.uses)
+    for entity in entities:
+        uses = entity.uses if len(entity.uses) >= _RARE else ()
+        papers = Counter(key for use in uses for key in set(map(name_key, use.name.spellings)))
+        stray = {key for key, count in papers.items() if _RARE * count <= len(uses) and count < owned[key]}
+        kept = tuple(alias for alias in entity.aliases if name_key(alias) not in stray) if stray else entity.aliases
+        yield replace(entity, aliases=kept) if stray else entity
 
 
 def _surnames(paper: PaperNode) -> tuple[str, ...]:
@@ -136,7 +150,7 @@ def _usual_spelling(spellings: Iterable[str], uses: Sequence[Use], kind: Kind) -
     attested = (
         kind is not Kind.DATASET
         and "of" not in re.split("[ -]", usual)
-        and any(usual[:-1] in use.name.spellings for use in uses)
+        and _RARE * sum(usual[:-1] in use.name.spellings for use in uses) > len(uses)
     )
     plain_plural = kind is Kind.METHOD and _PLAIN_PLURAL.search(usual)
     return usual[:-1] if attested or plain_plural else usual

@@ -13,6 +13,7 @@ from kgbuild.names import name_key
 
 _SURE = 0.8  # of a claim to introduce a name that is already taken
 _YEARS_TO_A_JOURNAL = 3  # two versions of one work can lie this far apart
+_LIKELY_PAGES = range(2001, 2010)
 _WITH_MAKER = re.compile(r"[A-Z]{2,}[ -]([A-Z].{2,})")
 
 
@@ -49,14 +50,27 @@ def with_mended_years(uses: Sequence[Use]) -> list[Use]:
         cited, year = use.name.cited_year or 0, usual.get((use.key, use.name.cited_author), 0)
         is_a_page = 2000 < cited < min(year - _YEARS_TO_A_JOURNAL, 2016) and year <= (use.paper_year or year) + 1
         mended.append(_cited_in(use, year) if is_a_page else use)
-    return mended
+    return _without_likely_pages(mended, {use.paper for use, now in zip(uses, mended, strict=True) if use is not now})
+
+
+def _without_likely_pages(uses: list[Use], with_page_lists: set[int]) -> list[Use]:
+    """In a paper where one year was a page, any such year that no sounder paper bears out is unknown."""
+    sound = {(use.key, use.name.cited_year) for use in uses if use.paper not in with_page_lists}
+    return [
+        _cited_in(use, None)
+        if use.paper in with_page_lists
+        and use.name.cited_year in _LIKELY_PAGES
+        and (use.key, use.name.cited_year) not in sound
+        else use
+        for use in uses
+    ]
 
 
 def _may_be_an_id(use: Use) -> bool:
     return 1900 < (use.name.cited_year or 0) <= 1912
 
 
-def _cited_in(use: Use, year: int) -> Use:
+def _cited_in(use: Use, year: int | None) -> Use:
     return use._replace(name=replace(use.name, cited_year=year))
 
 
