@@ -155,6 +155,7 @@ def test_a_crowd_of_little_known_rivals_still_gives_a_picture(tmp_path):
         ("MobileNet", "MobileNetV2", False),
         ("SPPnet", "spatial pyramid pooling", True),
         ("SENet", "SE", True),
+        ("RegNet", "RegNetY-16GF", True),
         ("DeiT-B", "DeiT-S", True),
         ("ResNet-D", "ResNet50-D", True),
         ("ResNet", "ResNet-D", False),

@@ -18,7 +18,7 @@ _USUAL_RIVALRY = 0.15  # the share of the rarer one's papers that compare two tr
 _LEAST_STRENGTH = 0.06
 _LEAST_AFFINITY = 0.1
 _LEAST_BELONGING = 0.2
-_SURE = 0.65  # of an extension that only one paper states
+_SURE = 0.65  # of an extension that few papers state
 _MOST_WEIGHED = 120
 
 
@@ -62,15 +62,6 @@ def _allowed(atlas: Atlas, iri: str, forward: bool, limits: Limits) -> Iterator[
     for arrow in atlas.arrows(iri, forward):
         if arrow.confidence >= limits.confidence and arrow.papers >= limits.papers:
             yield arrow.newer if forward else arrow.older, arrow
-
-
-def _is_sure(arrow: Arrow) -> bool:
-    """An extension that can be taken at its word."""
-    return arrow.is_extension and (arrow.confidence >= _SURE or arrow.papers > 2)
-
-
-def _is_borne_out(arrow: Arrow) -> bool:
-    return _is_sure(arrow) if arrow.is_extension else arrow.comparing > 2
 
 
 def _everything(atlas: Atlas, root: Method, limits: Limits) -> Choice | None:
@@ -141,7 +132,7 @@ class _Side:
         """One more for each method, where it is a sure extension or several papers agree."""
         for iri in self._depths:
             others = [one for one in self._offers.get(iri, ()) if one not in self.first_arrows]
-            yield from sorted((one for one in others if _is_borne_out(one)), key=self._clarity)[-1:]
+            yield from sorted((one for one in others if self._is_borne_out(one)), key=self._clarity)[-1:]
 
     def _open(self, method: Method, relevance: float) -> None:
         for iri, arrow in _allowed(self._atlas, method.iri, self._forward, self._limits):
@@ -153,9 +144,19 @@ class _Side:
                 if on_topic and not self._runs_back(arrow) and (strength := self._strength(arrow)) >= _LEAST_STRENGTH:
                     self._offers[iri][arrow] = relevance * strength
 
+    def _is_sure(self, arrow: Arrow) -> bool:
+        """An extension that can be taken at its word. Being named after the base bears one out."""
+        older, newer = (spelling_key(self._atlas[end].label) for end in arrow[:2])
+        return arrow.is_extension and (arrow.confidence >= _SURE or arrow.papers > 2 or older in newer)
+
+    def _is_borne_out(self, arrow: Arrow) -> bool:
+        return self._is_sure(arrow) if arrow.is_extension else arrow.comparing > 2
+
     def _is_enough(self, arrow: Arrow) -> bool:
         """To bring a method in by itself. A method has few bases, but countless doubtful heirs."""
-        return _is_sure(arrow) if self._forward else arrow.is_extension
+        newer = self._atlas[arrow.newer]
+        is_ablation = newer.papers == 1 and newer.year_basis == "first-seen"  # neither introduced nor cited
+        return self._is_sure(arrow) and not is_ablation if self._forward else arrow.is_extension
 
     def _runs_back(self, arrow: Arrow) -> bool:
         """One paper's word against the years. The graph keeps it, but a picture has better to show."""
@@ -172,8 +173,7 @@ class _Side:
         return arrow.confidence**2 * as_rivals
 
     def _clarity(self, arrow: Arrow) -> tuple[bool, float]:
-        older, newer = (spelling_key(self._atlas[end].label) for end in arrow[:2])
-        return _is_sure(arrow), self._strength(arrow) * (2 if arrow.is_extension and older in newer else 1)
+        return self._is_sure(arrow), self._strength(arrow)
 
     def _worth(self, iri: str) -> float:
         """Further offers count little, or one crowded leaderboard would fill the picture."""

@@ -7,7 +7,7 @@ from kgbuild.lineage.atlas import Method
 from kgbuild.linking.long_forms import shortens
 from kgbuild.names import spelling_key
 
-_SIZED = re.compile(r"([A-Za-z]+)-?(\d{2,3})")
+_SIZED = re.compile(r"([A-Za-z]+)-?(\d{2,3})[A-Z]{0,2}")
 _SETTING = re.compile(r"(.+?)(?:\+{3}|\(\d+\)| \(.*\)|[ -]?[vV]1|-(?:Ti?|[SBMLH]|X+[SL]))")
 _INNER_SIZE = re.compile(r"(?<=[A-Za-z]{3})-?\d{2,3}(?=-[A-Za-z])")
 _NET = re.compile(r"(?<=[A-Z]{2})[ -]?[nN]et$")
@@ -24,10 +24,12 @@ def _plain(method: Method) -> str:
 
 
 def _is_variant(method: Method, other: Method) -> bool:
-    """As R101 is of ResNet."""
+    """As R101 is of ResNet, or RegNetY-16GF of RegNet."""
     sized = _SIZED.fullmatch(method.label)
     if sized and spelling_key(other.label).startswith(sized[1].casefold()):
         return len(sized[1]) > 2 or _of_an_age(method, other)
+    if sized and sized[1][:-1] == other.label and _of_an_age(method, other):
+        return True
     return spelling_key(_plain(method)) == spelling_key(_plain(other))
 
 
