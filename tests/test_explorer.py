@@ -29,7 +29,7 @@ def test_home_says_what_the_corpus_holds(site):
 
 def test_rising_methods_are_those_of_the_named_query(site, birds):
     expected = [row["method"] for row in kgbuild.query(birds, "rising-methods").rows]
-    assert texts(site.page("/"), "//*[@id='rising-methods']//li/a") == expected == ["Kite", ODD_NAME]
+    assert texts(site.page("/"), "//*[@id='rising-methods']//li/a") == expected == ["Kite"]
 
 
 @pytest.mark.parametrize(

@@ -392,3 +392,14 @@ def test_one_papers_slip_makes_neither_a_label_nor_another_methods_alias():
         "SGD": ("stochastic gradient descent",),
         "SGC": ("simple graph convolution",),
     }
+
+
+def test_a_stray_citation_does_not_date_a_textbook_method():
+    (entity,) = corpus_of(name("Bicubic", cited=2019), *[name("Bicubic")] * 20).entities
+    assert entity.dating == (2020, "first-seen")
+
+
+def test_a_meaning_that_no_paper_spells_out_is_a_node_of_its_own():
+    spelt = name("FST", long_form="finite state transducer", cited=1997, author="mohri")
+    knowledge = corpus_of(spelt, name("FST"), *[name("FST", cited=2013, author="papazoglou")] * 3)
+    assert sizes(knowledge) == {"fst": 4, "fst--finitestatetransducer": 1}

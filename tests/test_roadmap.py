@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import networkx
@@ -180,3 +181,14 @@ def test_the_rivals_of_a_rare_size_do_not_lead_the_picture(tmp_path):
         "Root",
         "Heir",
     ]
+
+
+def test_a_doubtful_arrow_is_shown_only_for_want_of_others(tmp_path):
+    unsure = lineage("Maybe", 2013, "Root")
+    links = (replace(unsure.findings.extensions[0], confidence=0.4),)
+    papers = [lineage("Child", 2012, "Root"), replace(unsure, findings=replace(unsure.findings, extensions=links))]
+    folder = written(Knowledge.of(papers), tmp_path)
+    pruned = kgbuild.roadmap(folder, "Root")
+    assert (list(labelled(pruned)), pruned.graph["left_out"]) == (["Root", "Child"], 1)
+    assert "Maybe" in labelled(kgbuild.roadmap(folder, "Root", max_nodes=0))
+    assert list(labelled(kgbuild.roadmap(folder, "Maybe")).edges) == [("Root", "Maybe")]

@@ -40,7 +40,8 @@ def rising(catalogue: Catalogue, kind: str) -> tuple[int, list[Rise]]:
     for thing in catalogue.most_used[kind]:
         if thing.using and not thing.family:
             is_late = [paper.year >= turn for paper in thing.using if paper.year is not None]
-            rises.append(Rise(thing, is_late.count(False) / before, is_late.count(True) / (years.total() - before)))
+            if (since := is_late.count(True)) > 1:
+                rises.append(Rise(thing, is_late.count(False) / before, since / (years.total() - before)))
     grown = (rise for rise in rises if rise.since > rise.before)
     return turn, sorted(grown, key=lambda rise: (round(rise.before - rise.since, 12), rise.thing.label))
 

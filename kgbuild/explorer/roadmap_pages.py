@@ -6,7 +6,7 @@ from collections import defaultdict
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from kgbuild.api.roadmaps import DEFAULT_CONFIDENCE, DEFAULT_DEPTH, DEFAULT_NODES
+from kgbuild.api.roadmaps import DEFAULT_DEPTH, DEFAULT_NODES
 from kgbuild.explorer.catalogue import Paper, Thing
 from kgbuild.explorer.claims import Link, Quote
 from kgbuild.explorer.highlighting import places
@@ -20,7 +20,7 @@ _DIGITS_IN_PROSE = 0.08
 
 def roadmap(visit: Visit) -> Response:
     method = _method(visit, visit.request.path_params["key"])
-    confidence = round(visit.number("confidence", DEFAULT_CONFIDENCE, 0, 1), 2)
+    confidence = round(visit.number("confidence", 0.0, 0, 1), 2)
     limits = Limits(DEFAULT_DEPTH, confidence, 1, int(visit.number("methods", DEFAULT_NODES, 2, _MOST_METHODS)))
     if visit.text("format") == "svg":
         name = re.sub(r"[^A-Za-z0-9-]+", "_", method.key)

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import networkx
 
@@ -18,6 +18,7 @@ _USUAL_RIVALRY = 0.15  # the share of the rarer one's papers that compare two tr
 _LEAST_STRENGTH = 0.06
 _LEAST_AFFINITY = 0.1
 _LEAST_BELONGING = 0.2
+_LIKELY_EXTENSION, _LIKELY_COMPARISON = 0.45, 0.7
 _SURE = 0.65  # of an extension that few papers state
 _MOST_WEIGHED = 120
 
@@ -28,16 +29,25 @@ class Limits:
     confidence: float
     papers: int
     nodes: int  # 0 for no limit
+    doubtful: bool = True  # whether arrows count that one paper gives with little confidence
 
 
 @dataclass(frozen=True)
 class Choice:
     methods: list[Method]  # the most telling first
     arrows: list[Arrow]
-    left_out: int  # methods that were one arrow away from the chosen ones
+    left_out: set[str]  # methods that were one arrow away from the chosen ones
 
 
 def choose(atlas: Atlas, root: Method, limits: Limits) -> Choice:
+    """A pruned picture shows doubtful arrows only if the root has no others."""
+    if not limits.nodes or not (likely := _choose(atlas, root, replace(limits, doubtful=False))).arrows:
+        return _choose(atlas, root, limits)
+    near = {far for forward in (False, True) for far, _ in _allowed(atlas, root.iri, forward, limits)}
+    return replace(likely, left_out=likely.left_out | (near - {method.iri for method in likely.methods}))
+
+
+def _choose(atlas: Atlas, root: Method, limits: Limits) -> Choice:
     """All within the limits where that fits, else the most telling."""
     everything = _everything(atlas, root, limits)
     if everything:
@@ -54,14 +64,20 @@ def choose(atlas: Atlas, root: Method, limits: Limits) -> Choice:
         while len(chosen) < limits.nodes * _LEAST_FULL and (method := side.take_any(chosen)):
             chosen[method.iri] = method
     arrows = _acyclic([*before.first_arrows, *after.first_arrows, *before.second_arrows(), *after.second_arrows()])
-    return Choice(list(chosen.values()), _without_shortcuts(arrows), len((before.met | after.met) - chosen.keys()))
+    return Choice(list(chosen.values()), _without_shortcuts(arrows), (before.met | after.met) - chosen.keys())
 
 
 def _allowed(atlas: Atlas, iri: str, forward: bool, limits: Limits) -> Iterator[tuple[str, Arrow]]:
     """Each arrow with its far end."""
     for arrow in atlas.arrows(iri, forward):
-        if arrow.confidence >= limits.confidence and arrow.papers >= limits.papers:
+        passes = arrow.confidence >= limits.confidence and arrow.papers >= limits.papers
+        if passes and (limits.doubtful or not _is_doubtful(arrow)):
             yield arrow.newer if forward else arrow.older, arrow
+
+
+def _is_doubtful(arrow: Arrow) -> bool:
+    likely = _LIKELY_EXTENSION if arrow.is_extension else _LIKELY_COMPARISON
+    return arrow.confidence < likely and max(arrow.papers, arrow.comparing) == 1
 
 
 def _everything(atlas: Atlas, root: Method, limits: Limits) -> Choice | None:
@@ -78,7 +94,7 @@ def _everything(atlas: Atlas, root: Method, limits: Limits) -> Choice | None:
                 if 0 < limits.nodes < len(reached):
                     return None
     kept = _acyclic(sorted(dict.fromkeys(arrows), key=lambda arrow: arrow.weight, reverse=True))
-    return Choice([atlas[iri] for iri in reached], _without_shortcuts(kept) if limits.nodes else kept, 0)
+    return Choice([atlas[iri] for iri in reached], _without_shortcuts(kept) if limits.nodes else kept, set())
 
 
 def _without_shortcuts(arrows: list[Arrow]) -> list[Arrow]:

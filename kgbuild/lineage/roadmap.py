@@ -22,7 +22,9 @@ def roadmap_of(atlas: Atlas, name: str, limits: Limits, evidence: bool) -> "netw
         root = atlas[root.family]
     choice = choose(atlas, root, limits)
     roadmap: networkx.DiGraph[str] = networkx.DiGraph(
-        root=root.iri, left_out=choice.left_out, namesakes=[{"id": one.iri, "label": one.label} for one in namesakes]
+        root=root.iri,
+        left_out=len(choice.left_out),
+        namesakes=[{"id": one.iri, "label": one.label} for one in namesakes],
     )
     for one in choice.methods:
         roadmap.add_node(one.iri, label=one.label, year=one.year, year_basis=one.year_basis, papers=one.papers)

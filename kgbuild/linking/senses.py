@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import NamedTuple
@@ -125,12 +125,32 @@ def _groups(uses: Sequence[Use]) -> list[list[Use]]:
             by_long_form.setdefault(name_key(use.name.long_form or ""), group)
     known = {use.key for use in uses} | by_long_form.keys()
     undefined: dict[str, list[Use]] = defaultdict(list)
+    for key, (author, year) in _unspelt_origins(uses, meanings):
+        meanings[key].insert(0, _Meaning(undefined[key], None, year, author))
     for use in uses:
         if not use.name.long_form:
             key = use.key if use.key in by_long_form else _without_optional_noun(use, known)
             meant = _meant(use, meanings[key]) if key in meanings else None
-            (meant or by_long_form.get(key) or undefined[key]).append(use)
-    return groups + list(undefined.values())
+            (meant if meant is not None else by_long_form.get(key) or undefined[key]).append(use)
+    return groups + list(filter(None, undefined.values()))
+
+
+def _unspelt_origins(
+    uses: Sequence[Use], meanings: Mapping[str, list[_Meaning]]
+) -> Iterator[tuple[str, tuple[str, int]]]:
+    """Short abbreviations whose commonest meaning no paper spells out, each with the work that papers cite for it."""
+    works: dict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
+    for use in uses:
+        if use.key in meanings and len(use.key) < _DISTINCTIVE and use.name.cited_author and use.name.cited_year:
+            works[use.key][use.name.cited_author, use.name.cited_year] += 1
+    for key, counts in works.items():
+        author, year = work = min(counts, key=lambda one: (-counts[one], one))
+        is_spelt_out = any(
+            one.origin_author == author or abs((one.origin_year or year) - year) <= 1 or len(one.group) >= counts[work]
+            for one in meanings[key]
+        )
+        if counts[work] >= 3 and not is_spelt_out:
+            yield key, work
 
 
 def _without_optional_noun(use: Use, known: set[str]) -> str:

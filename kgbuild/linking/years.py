@@ -11,6 +11,7 @@ from kgbuild.linking.senses import Use
 
 _SHARE_FOR_A_PREPRINT = 0.05
 _YEARS_TO_PRINT = 2
+_FEW_CITE = 0.1
 
 
 class Basis(StrEnum):
@@ -66,9 +67,16 @@ def dating(uses: Sequence[Use], introduced_by: frozenset[int]) -> Dating | None:
     origins = [year for year in cited if bisect_left(seen, year - 1) < cited[year]]
     if origins:
         usual = min(origins, key=lambda year: (-cited[year], year))
-        if not bisect_left(seen, usual - 1) or 2 * cited[usual] > cited.total():
+        is_possible = not bisect_left(seen, usual - 1) or 2 * cited[usual] > cited.total()
+        if is_possible and not _is_incidental(usual, cited, len(by_paper)):
             return Dating(_first_version(by_paper, usual), Basis.CITED)
     return Dating(seen[0], Basis.FIRST_SEEN) if seen else None
+
+
+def _is_incidental(year: int, cited: Counter[int], papers: int) -> bool:
+    """Hardly anyone cites a work for a textbook method, and those who do cite different ones."""
+    agreeing = cited[year - 1] + cited[year] + cited[year + 1]
+    return agreeing < _FEW_CITE * papers and (agreeing < 3 or 2 * agreeing <= cited.total())
 
 
 def _first_version(uses: Collection[Use], usual: int) -> int:

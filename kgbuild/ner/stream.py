@@ -89,7 +89,8 @@ class Pieces:
 
         def count(flags: NDArray[np.bool_]) -> NDArray[np.int64]:
             totals: NDArray[np.int64] = np.concatenate([[0], np.cumsum(flags)])
-            return totals[ends] - totals[starts]
+            counts: NDArray[np.int64] = totals[ends] - totals[starts]
+            return counts
 
         is_upper = np.char.isupper(characters)
         upper, lower, digits = count(is_upper), count(np.char.islower(characters)), count(np.char.isdigit(characters))
