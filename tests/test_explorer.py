@@ -24,7 +24,7 @@ def test_home_says_what_the_corpus_holds(site):
     assert texts(page, "//h1") == ["What 5 papers used, and where it came from"]
     assert texts(page, "//*[@class='stats']/*") == ["7 methods", "2 datasets", "1 task", "3 roadmap arrows"]
     assert texts(page, "//*[@id='most-used-methods']//li")[:2] == ["OwlNet 2", "Kite 2"]
-    assert texts(page, "//*[@id='rising-datasets']//li") == ["Eggs 0.0 → 50.0%"]
+    assert texts(page, "//*[@id='rising-methods']//li") == ["Kite 0.0 → 100.0%"]
 
 
 def test_rising_methods_are_those_of_the_named_query(site, birds):

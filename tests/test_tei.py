@@ -241,6 +241,23 @@ def test_a_table_that_ran_into_a_paragraph_is_not_read_as_a_sentence(tmp_path):
     assert [(one["form"], one["text"]) for one in quoted] == [("row", "Model P R F1 SVM 71.0 70.2 70.6")]
 
 
+def test_a_full_stop_in_a_name_does_not_end_a_table_in_a_paragraph():
+    text = "SVM 71.0 70.2 CRF 75.5 74.0 Net XL. Large 60.1 61.0 HMM 50.1 51.0 Ours 80.1 81.0"
+    _, *rows = paper(f"<div><p>{text}</p></div>").passages
+    assert len({row.table for row in rows}) == 1
+    assert [cells(row)[0][0] for row in rows] == ["SVM", "CRF", "Net XL. Large", "HMM", "Ours"]
+
+
+def test_rows_that_ran_into_the_caption_join_their_table():
+    caption = "CRF 75.5 74.0 HMM 60.1 61.0 Ours 80.1 81.0. Results on the test set."
+    figure = f'<figure type="table"><figDesc>{caption}</figDesc><table>SVM 71.0 70.2</table></figure>'
+    _, first, *rows = paper(figure).passages
+    assert first.text == "Results on the test set."
+    assert [(cells(row)[0][0], row.table) for row in rows] == [
+        (one, first.table) for one in ("SVM", "CRF", "HMM", "Ours")
+    ]
+
+
 def test_a_line_end_hyphen_stays_in_the_quote_but_makes_no_second_name(tmp_path):
     result = _annotated(tmp_path, "<p>We use ResNet as the encoder. We also fine-tune Res-Net on the images.</p>")
     (entity,) = [one for one in result["entities"] if one["name"].startswith("Res")]

@@ -43,3 +43,12 @@ def test_a_script_needs_no_main_guard(tmp_path):
     (tmp_path / "script.py").write_text("import kgbuild\nprint(kgbuild.run('a.md', 'out').counts['papers'])")
     done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert done.stdout == "1\n"
+
+
+def test_workers_are_replaced_without_changing_the_graph(example_run, tmp_path, monkeypatch):
+    served = []
+    monkeypatch.setattr(intake, "_FEW", 0)
+    monkeypatch.setattr(workers, "_PAPERS_PER_WORKER", 2)
+    monkeypatch.setattr(workers.Workers, "close", lambda self: served.extend(self._served.values()))
+    assert dump(kgbuild.run(EXAMPLES, tmp_path, workers=1).output) == dump(example_run.output)
+    assert served == [2, 2]

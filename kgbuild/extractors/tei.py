@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, groupby
 
 from kgbuild.errors import PaperError
 from kgbuild.extractors import tables
@@ -86,24 +86,30 @@ class _Body:
                     yield from self._paragraph(block, part, section)
 
     def _paragraph(self, block: Element, part: Part, section: str) -> Iterator[Passage]:
-        for sentence in self._sentences(block, Form.SENTENCE, part, section):
-            if tables.is_a_table(sentence.text):
-                yield from self._rows(tables.rows_of_bare_text(sentence.text), section, next(self._stray_tables))
+        sentences = self._sentences(block, Form.SENTENCE, part, section)
+        for is_table, some in groupby(sentences, lambda one: tables.is_a_table(one.text)):
+            if is_table:  # a name with a full stop in it does not end a table
+                rows = tables.rows_of_bare_text(" ".join(one.text for one in some))
+                yield from self._rows(rows, section, next(self._stray_tables))
             else:
-                yield sentence
+                yield from some
 
     def _table(self, figure: Element, number: int) -> Iterator[Passage]:
         caption = figure.find("figDesc")
         label = _TABLE_LABEL.search(f"{text_of(figure.find('head'))} {text_of(caption)[:20]}")
         section = f"Table {label[1]}" if label else "Table"
+        in_caption: list[tables.RawRow] = []  # GROBID often takes a table's last rows for the start of its caption
         if caption is not None:
             for sentence in self._sentences(caption, Form.CAPTION, Part.TABLE, section):
-                yield replace(sentence, table=number)
+                if tables.is_a_table(sentence.text):
+                    in_caption += tables.rows_of_bare_text(sentence.text)
+                else:
+                    yield replace(sentence, table=number)
         rows = [[(text_of(cell), _width(cell)) for cell in row.iter("cell")] for row in figure.iter("row")]
         bare_text = "" if rows else text_of(figure.find("table"))
         if bare_text and bare_text not in text_of(caption):
             rows = list(tables.rows_of_bare_text(bare_text))
-        yield from self._rows(rows, section, number)
+        yield from self._rows([*rows, *in_caption], section, number)
 
     def _rows(self, rows: Iterable[tables.RawRow], section: str, number: int) -> Iterator[Passage]:
         for row in rows:

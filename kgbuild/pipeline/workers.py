@@ -12,6 +12,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 SECONDS_PER_PAPER = 120.0
 
 _PROGRAM = "from kgbuild.pipeline.workers import serve; serve()"
+_PAPERS_PER_WORKER = 400  # its heap only grows, and a new one starts in about a second
 _ATTEMPTS = 2  # a worker may also be killed from outside
 
 
@@ -76,6 +78,7 @@ class Workers:
         self._chosen = dict(chosen_models)
         self._processes: list[subprocess.Popen[bytes]] = []
         self._idle: list[subprocess.Popen[bytes]] = []
+        self._served: Counter[int] = Counter()  # by process id
         self._lock = threading.Lock()
         self._closed = False
 
@@ -93,7 +96,7 @@ class Workers:
                 if time.monotonic() - started >= SECONDS_PER_PAPER:
                     raise PaperError(f"reading it took more than the limit of {SECONDS_PER_PAPER:g} seconds") from None
                 continue
-            self._idle.append(process)
+            self._take_back(process)
             if isinstance(answer, KgbuildError):
                 raise answer
             return answer
@@ -104,6 +107,13 @@ class Workers:
             self._closed = True
             for process in self._processes:
                 _end(process)
+
+    def _take_back(self, process: subprocess.Popen[bytes]) -> None:
+        self._served[process.pid] += 1
+        if self._served[process.pid] % _PAPERS_PER_WORKER:
+            self._idle.append(process)
+        else:
+            _end(process)
 
     def _process(self, fresh: bool) -> subprocess.Popen[bytes]:
         with self._lock:
