@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
 from kgbuild.rdf.vocabulary import PREFIXES
 from kgbuild.results import QueryResult, Value
@@ -11,6 +11,7 @@ from kgbuild.results import QueryResult, Value
 TRIPLE_COLUMNS = ("subject", "predicate", "object")
 
 _XSD = PREFIXES["xsd"]
+_STRING = NamedNode(f"{_XSD}string")
 _INTEGERS = frozenset(("integer", "int", "long", "short", "byte", "nonNegativeInteger", "positiveInteger"))
 
 
@@ -24,6 +25,8 @@ def table(columns: tuple[str, ...], rows: Iterable[Iterable[object]]) -> QueryRe
 
 def value(term: object) -> Value:
     if isinstance(term, Literal):
+        if term.datatype == _STRING:  # by far the commonest
+            return term.value
         return literal_value(term.value, term.datatype.value)
     return None if term is None else str(getattr(term, "value", term))
 
