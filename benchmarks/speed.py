@@ -25,10 +25,13 @@ from types import FrameType
 import numpy as np
 import psutil
 
+from kgbuild.errors import PaperError
 from kgbuild.paper import Form
 from kgbuild.pipeline.analyser import Analyser
+from kgbuild.pipeline.inputs import Input
+from kgbuild.pipeline.loose_papers import readable_papers
 from kgbuild.pipeline.models import open_models
-from kgbuild.pipeline.reading import readable_papers
+from kgbuild.pipeline.reading import Job, converted, paper_of
 
 ENCODER = "google-bert/bert-base-uncased"
 BATCH = 32
@@ -99,8 +102,10 @@ def show_stages(files: list[Path]) -> None:
 
     signal.signal(signal.SIGPROF, look)
     signal.setitimer(signal.ITIMER_PROF, 0.005, 0.005)
-    for paper in readable_papers(files, None, None):
-        analyser(paper)
+    for file in files:
+        one = Input.of(file, True)
+        with suppress(PaperError):
+            analyser(paper_of(one, converted(Job(one, file.read_bytes()))))
     signal.setitimer(signal.ITIMER_PROF, 0)
     print(f"processor time per paper, on {len(files)} papers: {1000 * spent.total() / len(files):.0f} ms")
     print("  " + ", ".join(f"{stage} {1000 * seconds / len(files):.0f}" for stage, seconds in spent.most_common()))

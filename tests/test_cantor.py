@@ -140,6 +140,8 @@ def test_evaluate_gives_the_baselines_the_ablation_and_a_plot(torch, field, tmp_
     assert (len(rows), len(auc)) == (18, 9)
     assert (auc["co-occurrence in a sentence"], auc["co-occurrence in a paper"]) == (1.0, 0.5)
     assert auc["CANTOR"] > 0.9
+    assert all(row["f1_low"] <= row["f1"] <= row["f1_high"] for row in rows)
+    assert any(row["f1_low"] < row["f1_high"] for row in rows)
     assert "Precision" in (tmp_path / "curves.svg").read_text()
 
 

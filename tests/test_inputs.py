@@ -18,6 +18,7 @@ from kgbuild.errors import PaperError
 from kgbuild.pipeline import packing
 from kgbuild.pipeline.documents import Documents
 from kgbuild.pipeline.inputs import find_inputs
+from kgbuild.pipeline.loose_papers import paper_in
 from kgbuild.pipeline.state import open_state
 
 PAPERS = {f"papers/{file.name}": file.read_bytes() for file in sorted(EXAMPLES.iterdir())}
@@ -226,3 +227,24 @@ def test_an_upgrade_reads_unchanged_files_with_the_new_extractor(tmp_path):
         (record,) = state.records()
         state.store(record._replace(analysis="old"), state.tei(record.digest).replace(b"Moths", b"Misread"), b"")
     assert dump(kgbuild.run([], output).output) == fresh
+
+
+def test_after_an_upgrade_an_archive_is_converted_again_when_it_is_next_named(tmp_path):
+    file, output = tmp_path / "papers.tar", tmp_path / "out"
+    file.write_bytes(tarred(LATEX))
+    fresh = dump(kgbuild.run(file, output).output)
+    with open_state(output) as state:
+        (record,) = state.records()
+        state.store(record._replace(analysis="old"), state.tei(record.digest).replace(b"Moths", b"Misread"), b"")
+    assert b"Misread" in (kgbuild.run([], output).output / "graph.ttl").read_bytes()
+    assert dump(kgbuild.run(file, output).output) == fresh
+
+
+def test_a_latex_folder_may_hold_a_large_bibliography_and_a_large_part_is_refused(tmp_path):
+    entry = b"@article{k, title={Lamps and Wings}, author={Ada Lee}, year={2001}}\n"
+    files = {"main.tex": MAIN, "parts/intro.tex": rb"See \cite{k}.\bibliography{all}", "all.bib": b" " * 2**25 + entry}
+    write(tmp_path, files)
+    assert [work.year for work in paper_in(tmp_path / "main.tex", None).references] == [2001]
+    write(tmp_path, {"parts/intro.tex": b" " * 2**25})
+    with pytest.raises(kgbuild.KgbuildError, match=r"intro\.tex is larger than 5 MB"):
+        paper_in(tmp_path / "main.tex", None)

@@ -93,5 +93,5 @@ def test_an_address_without_a_cluster_is_refused_at_once(tmp_path):
 
 def test_without_ray_the_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
-    with pytest.raises(kgbuild.KgbuildError, match=r"kgbuild\[ray\]"):
+    with pytest.raises(kgbuild.KgbuildError, match=r"\.\[ray\]"):
         kgbuild.run(EXAMPLES, tmp_path, ray="auto")

@@ -9,7 +9,7 @@ from builders import ROOT
 
 import kgbuild
 from kgbuild.paper import Form
-from kgbuild.pipeline.reading import paper_in
+from kgbuild.pipeline.loose_papers import paper_in
 
 
 def test_tei_of_every_version_is_read(shared):
@@ -42,7 +42,8 @@ def dev_scores(shared):
         ("used_datasets", 0.85),
         ("introduces", 0.75),
         ("only_mentioned", 0.83),
-        ("comparedWith", 0.58),
+        ("comparedWith", 0.62),
+        ("extends", 0.48),
     ],
 )
 def test_the_dev_scores_hold(dev_scores, score, floor):

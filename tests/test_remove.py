@@ -108,3 +108,13 @@ def test_only_new_and_changed_files_are_opened(example_run, papers, tmp_path, mo
     monkeypatch.setattr(intake, "analysis_version", lambda *_: "after an upgrade")
     kgbuild.run(papers, tmp_path / "out")
     assert len(opened) == 6
+
+
+def test_no_index_keeps_the_quotes_of_a_removed_paper(out):
+    def indexes():
+        return [one for one in (out / ".kgbuild" / "index").iterdir() if one.is_dir()]
+
+    assert kgbuild.query(out, "evidence", {"name": "WingCounter"}).rows
+    assert indexes()
+    kgbuild.remove(out, ["1701.00001"])
+    assert not indexes()

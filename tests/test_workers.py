@@ -8,6 +8,7 @@ from builders import EXAMPLES, dump, statuses
 
 import kgbuild
 from kgbuild.pipeline import intake, workers
+from kgbuild.pipeline.loose_papers import readable_papers
 
 # The PDF library is made to misbehave inside the real worker.
 WITH_A_FAULT = """
@@ -52,3 +53,11 @@ def test_workers_are_replaced_without_changing_the_graph(example_run, tmp_path, 
     monkeypatch.setattr(workers.Workers, "close", lambda self: served.extend(self._served.values()))
     assert dump(kgbuild.run(EXAMPLES, tmp_path, workers=1).output) == dump(example_run.output)
     assert served == [2, 2]
+
+
+def test_a_crash_costs_one_paper_in_commands_without_state_too(papers, monkeypatch):
+    monkeypatch.setattr(workers, "_PROGRAM", WITH_A_FAULT.format(fault="os.abort()"))
+    (papers / "bad.pdf").write_bytes(b"%PDF-1.4")
+    assert len(list(readable_papers([papers], None, None))) == 4
+    with pytest.raises(kgbuild.KgbuildError, match=r"bad\.pdf: .*crashed"):
+        kgbuild.annotate(papers / "bad.pdf")

@@ -68,8 +68,8 @@ def annotate(file: PathLike, *, model: PathLike | Iterable[PathLike] = (), grobi
     from kgbuild.extractors.grobid import Grobid
     from kgbuild.pipeline.analyser import Analyser
     from kgbuild.pipeline.annotation import annotation
+    from kgbuild.pipeline.loose_papers import paper_in
     from kgbuild.pipeline.models import chosen_models, open_models
-    from kgbuild.pipeline.reading import paper_in
 
     analyser = Analyser(open_models(chosen_models(several(model))))
     paper = paper_in(Path(file), Grobid(grobid) if grobid else None)

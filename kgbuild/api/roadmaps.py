@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING
 
 from kgbuild.api.arguments import PathLike, writing_to
 from kgbuild.errors import UsageError
+from kgbuild.lineage.defaults import DEFAULT_DEPTH, DEFAULT_NODES
 
 if TYPE_CHECKING:
     import networkx
-
-DEFAULT_DEPTH = 3
-DEFAULT_NODES = 30
 
 
 def roadmap(

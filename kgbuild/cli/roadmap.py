@@ -8,6 +8,7 @@ import typer
 from kgbuild.api import roadmaps as api
 from kgbuild.cli.options import GraphOption, SourceArgument
 from kgbuild.cli.terminal import counted, harmless, say
+from kgbuild.lineage.defaults import DEFAULT_DEPTH, DEFAULT_NODES
 
 if TYPE_CHECKING:
     import networkx
@@ -22,12 +23,10 @@ def roadmap(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write .svg, .png, .dot, .graphml or .json.")
     ] = None,
-    depth: Annotated[int, typer.Option(metavar="N", help="The most arrows away from NAME.")] = api.DEFAULT_DEPTH,
+    depth: Annotated[int, typer.Option(metavar="N", help="The most arrows away from NAME.")] = DEFAULT_DEPTH,
     min_confidence: Annotated[float, typer.Option(metavar="X", help="Leave out less sure arrows.")] = 0.0,
     min_papers: Annotated[int, typer.Option(metavar="N", help="Leave out arrows that fewer papers support.")] = 1,
-    max_nodes: Annotated[
-        int, typer.Option(metavar="N", help="The most methods; 0 for all, unpruned.")
-    ] = api.DEFAULT_NODES,
+    max_nodes: Annotated[int, typer.Option(metavar="N", help="The most methods; 0 for all, unpruned.")] = DEFAULT_NODES,
     evidence: Annotated[bool, typer.Option("--evidence/--no-evidence", help="Quote the papers.")] = True,
     graph: GraphOption = None,
 ) -> None:

@@ -6,12 +6,12 @@ from collections import defaultdict
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from kgbuild.api.roadmaps import DEFAULT_DEPTH, DEFAULT_NODES
 from kgbuild.explorer.catalogue import Paper, Thing
 from kgbuild.explorer.claims import Link, Quote
 from kgbuild.explorer.highlighting import places
 from kgbuild.explorer.visit import Visit
 from kgbuild.lineage.choice import Limits
+from kgbuild.lineage.defaults import DEFAULT_DEPTH, DEFAULT_NODES
 
 _MOST_METHODS = 100
 _PAPERS_QUOTED = 20

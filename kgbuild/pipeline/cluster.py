@@ -30,7 +30,7 @@ class Cluster:
         try:
             import ray
         except ImportError as error:
-            raise KgbuildError("--ray needs the ray extra: pip install 'kgbuild[ray]'") from error
+            raise KgbuildError("--ray needs the ray extra: in kgbuild's checkout, pip install '.[ray]'") from error
         self._address, self._version = address, version
         self._settings = tuple((name, settings[name]) for name in (*STAGES, "device") if name in settings)
         self._calls, self._closed, self._changed = 0, False, threading.Condition()

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import NamedTuple, Self
 
 from kgbuild.errors import PaperError
-from kgbuild.extractors.formats import is_tei
 from kgbuild.extractors.grobid import Grobid
 from kgbuild.extractors.tei_writer import is_converted
 from kgbuild.pipeline.analysis_version import analysis_version
@@ -24,6 +23,7 @@ from kgbuild.pipeline.workers import Reader, Result, Workers
 
 _FEW = 8  # papers that are analysed sooner than workers load the models
 _MOST_WORKERS = 8  # by default; also keeps within GROBID's ten engines
+_FROM_OLD_TEI = " of old TEI"  # ends the version of findings whose file an earlier extractor converted
 
 Progress = Callable[[int, int], None]
 
@@ -55,7 +55,7 @@ class Intake:
         self._known = {record.path: record for record in state.records()}
         self._moves = Moves(state, self._known.values())
         self._here = Reader({**settings, "device": "cpu"} if ray else settings)
-        if all(record.analysis != self._version for record in self._known.values()):
+        if not any(map(self._is_current, self._known.values())):
             self._here.analyser  # noqa: B018  # a bad model must stop the run before anything is changed
         self._grobid = Grobid(settings["grobid"]) if settings.get("grobid") else None
         self._elsewhere = Cluster(ray, settings, self._version) if ray else Workers(settings)
@@ -86,7 +86,10 @@ class Intake:
         return self._taken
 
     def current_records(self) -> list[Record]:
-        return [record for record in self._state.records() if record.analysis == self._version]
+        return list(filter(self._is_current, self._state.records()))
+
+    def _is_current(self, record: Record) -> bool:
+        return record.analysis.removesuffix(_FROM_OLD_TEI) == self._version
 
     def _expect(self, more: int) -> None:
         self._total += more
@@ -139,20 +142,22 @@ class Intake:
         return None
 
     def _stale_tasks(self) -> Iterator[_Task]:
-        stale = [record for record in self._state.records() if record.analysis != self._version]
+        stale = [record for record in self._state.records() if not self._is_current(record)]
         self._expect(len(stale))
         for record in stale:
             one = Input(record.path, shown_key(record.path), record.name, named=True)
-            yield _Task(record._replace(analysis=self._version), Job(one, self._to_read_again(record, one)))
+            stored, version = self._state.tei(record.digest) or b"", self._version
+            content = self._unchanged_file(record, one) if is_converted(stored) else stored
+            if content is None:  # it is converted again when a run next meets its file
+                content, version = stored, version + _FROM_OLD_TEI
+            yield _Task(record._replace(analysis=version), Job(one, content))
 
-    def _to_read_again(self, record: Record, one: Input) -> Content:
-        """The stored TEI; but where an extractor of ours made that, the unchanged file, as a fresh run would."""
-        stored = self._state.tei(record.digest) or b""
-        if is_converted(stored) and WITHIN not in record.path and not self._grobid:
-            for _, content in islice(Documents([one]), 1):
-                if not isinstance(content, PaperError) and digest_of(content) == record.digest:
-                    return content
-        return stored
+    def _unchanged_file(self, record: Record, one: Input) -> Content | None:
+        """To convert it as a fresh run would. An upgrade alone opens no archive and calls no GROBID."""
+        for _, content in islice(Documents([one]), 1) if WITHIN not in record.path else ():
+            if not isinstance(content, PaperError) and digest_of(content) == record.digest:
+                return None if self._grobid and Job(one, content).is_pdf else content
+        return None
 
     def _forget_what_left(self, files: set[bytes]) -> None:
         """What a file held before and holds no longer. A damaged one keeps it all."""
@@ -185,9 +190,7 @@ class Intake:
         job = job.through(self._grobid)
         if isinstance(self._elsewhere, Cluster) or self._total > _FEW:
             return self._elsewhere(job)
-        if not (isinstance(job.content, bytes) and is_tei(job.content)):
-            job = job._replace(content=self._elsewhere(job, analyse=False).tei)
-        return self._here(job)
+        return self._here(job._replace(content=self._elsewhere.tei(job)))
 
     def _collect(self, record: Record, future: Future[Result]) -> None:
         try:

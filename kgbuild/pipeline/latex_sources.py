@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from kgbuild.errors import PaperError
+from kgbuild.extractors.latex.limits import most_bytes
 from kgbuild.extractors.latex.reader import SOURCE_ENDINGS, is_main_file
 from kgbuild.pipeline.packing import LARGEST_FILE
 
@@ -14,7 +15,6 @@ LatexFiles = dict[str, bytes]  # by relative path
 
 _DEEPEST = 4  # folders below the main file
 _MOST_FOLDERS = 500
-_LARGEST_PART = 20 * 2**20
 _OTHER_CLASS = re.compile(
     rb"^[ \t]*\\documentclass\s*(?:\[[^]]*\]\s*)?\{\s*(?:beamer|letter|scrlttr2|exam|resume|[\w-]*(?:cv|poster))\s*\}",
     re.MULTILINE,
@@ -67,7 +67,11 @@ def _source_files(folder: Path) -> Iterator[Path]:
 
 
 def _content(path: Path) -> bytes:
+    """Of a file past its limit, just enough for the reader to refuse it, if the paper needs it."""
     try:
-        return path.read_bytes() if path.is_file() and path.stat().st_size <= _LARGEST_PART else b""
+        if not path.is_file() or path.stat().st_size > LARGEST_FILE:
+            return b""
+        with path.open("rb") as file:
+            return file.read(most_bytes(path.name) + 1)
     except OSError:
         return b""

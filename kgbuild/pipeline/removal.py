@@ -17,6 +17,7 @@ from kgbuild.pipeline.intake import Intake, Progress
 from kgbuild.pipeline.outputs import writing_into
 from kgbuild.pipeline.state import STATE_FOLDER, Record
 from kgbuild.results import RemoveResult
+from kgbuild.stores.index import remove_indexes
 
 _CHOICES_SHOWN = 5
 
@@ -44,6 +45,7 @@ def remove_papers(output: Path, names: Sequence[str], progress: Progress) -> Rem
         state.remember(corpus.settings)
         state.forget(*keys)
         state.drop_unused_sources()
+        remove_indexes(output)  # they hold the papers' quotes
     files = tuple(sorted(map(shown_key, keys)))
     return RemoveResult(output=output, files=files, papers=len(papers), counts=result.counts, warnings=result.warnings)
 

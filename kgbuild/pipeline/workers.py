@@ -19,6 +19,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from kgbuild.errors import KgbuildError, PaperError
+from kgbuild.extractors.formats import is_tei
 from kgbuild.pipeline.packed_findings import packed
 from kgbuild.pipeline.reading import Job, converted, paper_of
 
@@ -101,6 +102,12 @@ class Workers:
                 raise answer
             return answer
         raise PaperError(f"the process that read it crashed or was killed (exit status {process.returncode})")
+
+    def tei(self, job: Job) -> bytes:
+        """TEI itself needs no worker."""
+        if isinstance(job.content, bytes) and is_tei(job.content):
+            return converted(job)
+        return self(job, analyse=False).tei
 
     def close(self) -> None:
         with self._lock:

@@ -55,6 +55,11 @@ def open_index(files: Sequence[BinaryIO]) -> Index | None:
     return index
 
 
+def remove_indexes(output: Path) -> None:
+    """All that no process is reading."""
+    _remove_outdated(output.absolute() / _STATE_FOLDER / "index" / "none")
+
+
 def _stamp(file: BinaryIO) -> str:
     status = os.fstat(file.fileno())
     return f"{pyoxigraph.__version__} {status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

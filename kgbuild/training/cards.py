@@ -29,8 +29,8 @@ _PURPOSE = {
     "comparisons": "A convolutional network scores each sentence that holds two methods. Boosted trees combine that "
     "with CANTOR's answer and table structure to decide whether the paper compares the two.",
     "extensions": "A convolutional network scores each sentence that may say that one method is built on another. "
-    "Where sentences were labelled, the encoder, fine-tuned on them, reads the most promising again. Boosted trees "
-    "combine both with the two names and their roles.",
+    "Where sentences were labelled, the tagger's teacher, fine-tuned on them, reads the most promising again. Boosted "
+    "trees combine both with the two names and their roles.",
 }
 _DATA = {
     "paper-labels": ("Whole-paper labels, training split", "a language model (model-labelled)", "none stated"),
@@ -57,7 +57,7 @@ _DATA_OF = {
     "usage": ("paper-labels", "more-labels"),
     "cantor": ("tables",),
     "comparisons": ("paper-labels", "more-labels", "scier", "scinlp", "scierc"),
-    "extensions": ("paper-labels", "more-labels"),
+    "extensions": ("paper-labels", "more-labels", "scier", "gsap-ner", "scirex", "scinlp", "tdmsci"),  # by the teacher
 }
 _EXCLUSION = "Papers listed in `paper-labels/excluded.tsv`, and their copies in other sets, are left out of training."
 _ENCODER_LICENCES = {"sentence-transformers/all-MiniLM-L6-v2": "Apache-2.0"}

@@ -11,8 +11,8 @@ from kgbuild.extractors.grobid import Grobid
 from kgbuild.ner.crf import CRF
 from kgbuild.ner.tagger import Tagger
 from kgbuild.paper import Paper
+from kgbuild.pipeline.loose_papers import readable_papers
 from kgbuild.pipeline.models import STAGES, chosen_models, open_models
-from kgbuild.pipeline.reading import readable_papers
 from kgbuild.results import QueryResult
 from kgbuild.training.cantor.evaluation import CANTOR_COLUMNS, comparisons_table
 from kgbuild.training.cantor.examples import TooFewExamples, examples_of
@@ -143,7 +143,7 @@ def evaluation(
     if "comparisons" in tables:
         try:
             rows += comparisons_table(examples_of(_unlabelled([data], None, None, share=effort), effort), effort, plot)
-            columns = (*COLUMNS[: None if tables - {"comparisons"} else -3], *CANTOR_COLUMNS)
+            columns = (*COLUMNS[: None if tables - {"comparisons"} else -1], *CANTOR_COLUMNS)
         except TooFewExamples as error:
             if only or plot:
                 raise

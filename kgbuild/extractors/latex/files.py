@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from kgbuild.encodings import decode
 from kgbuild.errors import PaperError
-from kgbuild.extractors.latex.limits import MAX_BIB_BYTES, MAX_FILE_BYTES
+from kgbuild.extractors.latex.limits import MAX_FILE_BYTES, most_bytes
 
 _DOCUMENT_ENDINGS = (".tex", ".ltx", ".latex")
 _SUPPORT_ENDINGS = (".bbl", ".bib", ".sty", ".cls")
@@ -44,7 +44,7 @@ class Files:
         self.main = self._choose_main()
 
     def text(self, path: str) -> str:
-        limit = MAX_BIB_BYTES if path.lower().endswith(".bib") else MAX_FILE_BYTES
+        limit = most_bytes(path)
         if len(self._contents[path]) > limit:
             raise PaperError(f"the LaTeX file {path} is larger than {limit // 1_000_000} MB")
         return decode(self._contents[path])

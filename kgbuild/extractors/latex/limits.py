@@ -9,3 +9,7 @@ MAX_TOKENS = 1_500_000  # from files and macros together
 MAX_CHARACTERS = 2_000_000  # once macros are expanded
 MAX_REFERENCES = 5_000
 MAX_READS_PER_CHARACTER = 3  # by the parser, which needs about one
+
+
+def most_bytes(name: str) -> int:
+    return MAX_BIB_BYTES if name.lower().endswith(".bib") else MAX_FILE_BYTES

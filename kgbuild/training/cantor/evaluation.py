@@ -54,7 +54,14 @@ class Outcome(NamedTuple):
         values = dict(zip(("precision", "recall", "f1"), found, strict=False))
         values["auc"] = metrics.roc_auc_score(self.positive, self.scores)
         values["average_precision"] = metrics.average_precision_score(self.positive, self.scores)
+        values["f1_low"], values["f1_high"] = self._f1_interval()
         return {name: round(float(value), 3) for name, value in values.items()}
+
+    def _f1_interval(self) -> NDArray[np.float64]:
+        """95%, from a bootstrap over pairs. Drawing the numbers of the four outcomes is the same, and quicker."""
+        counts = np.bincount(self.positive + 2 * (self.scores >= self.threshold), minlength=4)
+        _, missed, wrong, found = np.random.default_rng(0).multinomial(counts.sum(), counts / counts.sum(), 1000).T
+        return np.percentile(2 * found / np.maximum(1, 2 * found + missed + wrong), [2.5, 97.5])
 
 
 def outcomes(examples: Examples, system: str, scorer: Scorer) -> Iterator[Outcome]:
