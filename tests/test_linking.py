@@ -268,6 +268,13 @@ def test_a_makers_prefix_joins_datasets_only_if_the_same_work_is_cited():
 
     assert len(corpus_of(dataset("MS COCO", "lin"), dataset("COCO", "lin")).entities) == 1
     assert len(corpus_of(dataset("MS COCO", "lin"), dataset("COCO", "chen")).entities) == 2
+    tiny = [dataset("TINY IMAGENET", "deng"), *[dataset("Tiny ImageNet", "deng")] * 4]
+    assert sizes(corpus_of(*tiny, dataset("ImageNet", "deng"))) == {"tinyimagenet": 5, "imagenet": 1}
+
+
+def test_a_plural_in_capitals_is_one_only_beside_the_plain_plural():
+    assert sizes(Knowledge.of([reading("a", 2020, name("CNNs"), name("CNNS"))])) == {"cnn": 2}
+    assert sizes(Knowledge.of([reading("a", 2020, name("DART"), name("DARTS"))])) == {"dart": 1, "darts": 1}
 
 
 def test_a_stated_extension_outranks_a_guessed_date_but_not_a_known_one():

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from kgbuild.findings import Kind
+from kgbuild.findings import Kind, Name
 from kgbuild.linking.origins import apart_by_origin, joined_by_origin, joined_by_shortening, origin, with_mended_years
 from kgbuild.linking.papers import PaperNode
 from kgbuild.linking.senses import IN_ORDER, Use, things
@@ -62,14 +62,7 @@ def _origins(kind: Kind, uses: Sequence[Use]) -> tuple[frozenset[int], Dating | 
 def link(papers: Sequence[PaperNode]) -> list[Entity]:
     authors = list(map(_surnames, papers))
     uses = [
-        Use(
-            number,
-            index,
-            paper.findings.header.year,
-            name,
-            name_key(name.short_form or name.spellings[0]),
-            authors[number],
-        )
+        Use(number, index, paper.findings.header.year, name, _key(name, paper.findings.names), authors[number])
         for number, paper in enumerate(papers)
         for index, name in enumerate(paper.findings.names)
     ]
@@ -90,6 +83,15 @@ def link(papers: Sequence[PaperNode]) -> list[Entity]:
             Entity(kind, identifier, label, tuple(aliases), tuple(merged), year, introduced_by, tuple(group))
         )
     return sorted(_without_stray_aliases(entities), key=lambda entity: (entity.kind, entity.id))
+
+
+def _key(name: Name, of_paper: Sequence[Name]) -> str:
+    """A heading's "CNNS" is a plural if the paper also writes "CNNs"."""
+    spelling = name.short_form or name.spellings[0]
+    if spelling.endswith("S") and spelling.isupper() and not name.long_form:
+        plural = f"{spelling[:-1]}s"
+        return name_key(plural if any(plural in one.spellings for one in of_paper if one is not name) else spelling)
+    return name_key(spelling)
 
 
 def _without_stray_aliases(entities: Sequence[Entity]) -> Iterator[Entity]:

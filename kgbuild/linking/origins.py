@@ -129,7 +129,9 @@ def joined_by_origin(groups: Sequence[list[Use]]) -> list[list[Use]]:
     absorbed = set()
     for group in groups:
         spellings = sorted({spelling for use in group for spelling in use.name.spellings})
-        for found in filter(None, map(_WITH_MAKER.fullmatch, spellings)):
+        # Headings put any word in capitals: TINY IMAGENET.
+        is_usual = 4 * sum(any(map(_WITH_MAKER.fullmatch, use.name.spellings)) for use in group) >= len(group)
+        for found in filter(None, map(_WITH_MAKER.fullmatch, spellings if is_usual else ())):
             other = by_key.get(name_key(found[1]), group)
             same_work = origins[id(group)] and origins[id(group)] == origins[id(other)]
             if same_work and other is not group and id(other) not in absorbed:
