@@ -12,6 +12,11 @@ from training_data import write_data, write_encoder
 
 import kgbuild
 
+
+def pytest_xdist_setupnodes():
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # the test processes already fill the cores
+
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
