@@ -93,8 +93,8 @@ def halfway(folder):
 
 
 def analysed_on_resuming(out, monkeypatch):
-    names, real = [], workers.paper_of
-    monkeypatch.setattr(workers, "paper_of", lambda one, tei: names.append(one.name.split(".")[0]) or real(one, tei))
+    names, real = [], workers.converted
+    monkeypatch.setattr(workers, "converted", lambda job: names.append(job.input.name.split(".")[0]) or real(job))
     kgbuild.run(EXAMPLES, out, workers=1)
     return names
 

@@ -154,7 +154,9 @@ class Intake:
 
     def _unchanged_file(self, record: Record, one: Input) -> Content | None:
         """To convert it as a fresh run would. An upgrade alone opens no archive and calls no GROBID."""
-        for _, content in islice(Documents([one]), 1) if WITHIN not in record.path else ():
+        if WITHIN in record.path:
+            return None
+        for _, content in islice(Documents([one]), 1):
             if not isinstance(content, PaperError) and digest_of(content) == record.digest:
                 return None if self._grobid and Job(one, content).is_pdf else content
         return None

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from kgbuild.errors import PaperError
-from kgbuild.extractors.latex.limits import most_bytes
+from kgbuild.extractors.latex.limits import MAX_FILE_BYTES, most_bytes
 from kgbuild.extractors.latex.reader import SOURCE_ENDINGS, is_main_file
 from kgbuild.pipeline.packing import LARGEST_FILE
 
@@ -40,7 +40,7 @@ def check_total(files: LatexFiles) -> None:
 
 
 def is_main(path: Path) -> bool:
-    return is_source(path.name) and is_main_file(_content(path))
+    return is_source(path.name) and is_main_file(_start(path, MAX_FILE_BYTES))
 
 
 def is_other_document(main: bytes) -> bool:
@@ -51,7 +51,8 @@ def parts_in(folder: Path) -> LatexFiles:
     """On disk each whole document is a paper, together with these parts, which lie beside and below it."""
     parts: LatexFiles = {}
     for path in _source_files(folder):
-        if not is_main_file(content := _content(path)):
+        # One byte past the limit is enough for the reader to refuse a file that the paper needs.
+        if not is_main_file(content := _start(path, most_bytes(path.name) + 1)):
             parts[path.relative_to(folder).as_posix()] = content
             check_total(parts)
     return parts
@@ -66,12 +67,11 @@ def _source_files(folder: Path) -> Iterator[Path]:
         yield from (path for path in paths if not path.is_symlink())
 
 
-def _content(path: Path) -> bytes:
-    """Of a file past its limit, just enough for the reader to refuse it, if the paper needs it."""
+def _start(path: Path, size: int) -> bytes:
     try:
         if not path.is_file() or path.stat().st_size > LARGEST_FILE:
             return b""
         with path.open("rb") as file:
-            return file.read(most_bytes(path.name) + 1)
+            return file.read(size)
     except OSError:
         return b""

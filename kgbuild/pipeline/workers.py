@@ -106,7 +106,7 @@ class Workers:
     def tei(self, job: Job) -> bytes:
         """TEI itself needs no worker."""
         if isinstance(job.content, bytes) and is_tei(job.content):
-            return converted(job)
+            return job.content
         return self(job, analyse=False).tei
 
     def close(self) -> None:
